@@ -1,0 +1,7 @@
+"""Stands in for rules_java: nothing here is written in Java."""
+
+def rules_java_dependencies():
+    pass
+
+def rules_java_toolchains():
+    pass
