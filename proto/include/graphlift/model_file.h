@@ -1,0 +1,52 @@
+// Reading and writing model files.
+
+#ifndef GRAPHLIFT_MODEL_FILE_H_
+#define GRAPHLIFT_MODEL_FILE_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "graphlift/model.h"
+
+namespace graphlift {
+
+struct ReadOptions {
+  // Settles what the content alone cannot.
+  std::optional<ModelKind> kind;
+  // Keeps only the MetaGraph that has exactly these tags.
+  std::vector<std::string> tags;
+  // Gives just the GraphDef of a MetaGraph or SavedModel.
+  bool graph_only = false;
+  WarningHandler warn;
+};
+
+// Reads a file, a SavedModel folder, or "-" for standard input. The kind and
+// the encoding come from the content. A binary file is mapped, not copied, so
+// it may be replaced or removed but not overwritten while the model lives.
+absl::StatusOr<Model> ReadModel(const std::string& path,
+                                const ReadOptions& options = {});
+
+struct WriteOptions {
+  // Overrides the encoding that the path's extension stands for.
+  std::optional<Encoding> encoding;
+  // The SavedModel folder that supplies the variables and assets of a folder.
+  std::string copy_from;
+  // Warns, instead of failing, of what text or JSON cannot hold.
+  bool allow_loss = false;
+  WarningHandler warn;
+};
+
+// Writes a file, a SavedModel folder if `path` ends in "/", or text to standard
+// output for "-". An earlier output is replaced in one step, or not at all.
+absl::Status WriteModel(const Model& model, const std::string& path,
+                        const WriteOptions& options = {});
+
+// Reads op definitions from an OpList, text or binary.
+absl::StatusOr<proto::OpList> ReadOpList(const std::string& path);
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_MODEL_FILE_H_

@@ -1,0 +1,140 @@
+#include "proto/wire.h"
+
+#include <utility>
+
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+#include "google/protobuf/wire_format_lite.h"
+#include "proto/status.h"
+#include "utf8_validity.h"
+
+namespace graphlift {
+namespace {
+
+using ::google::protobuf::internal::WireFormatLite;
+using ::google::protobuf::io::CodedInputStream;
+using ::google::protobuf::io::CodedOutputStream;
+
+const uint8_t* Bytes(std::string_view text) {
+  return reinterpret_cast<const uint8_t*>(text.data());
+}
+
+uint32_t LengthDelimitedTag(int number) {
+  return WireFormatLite::MakeTag(number,
+                                 WireFormatLite::WIRETYPE_LENGTH_DELIMITED);
+}
+
+absl::Status Malformed(const google::protobuf::MessageLite& message) {
+  const std::string_view type = message.GetTypeName();
+  return Invalid("not a valid ", type.substr(type.rfind('.') + 1),
+                 ": it is damaged, has a name that is not UTF-8, or is nested "
+                 "deeper than protobuf's ",
+                 kMessageDepthLimit, " levels");
+}
+
+}  // namespace
+
+absl::Status TooLarge(std::string_view what) {
+  return Invalid(what, " is 2 GiB or more, which is protobuf's limit");
+}
+
+absl::Status TooDeep() {
+  return Invalid("nested deeper than protobuf's limit of ", kMessageDepthLimit,
+                 " levels");
+}
+
+WireReader::WireReader(std::string_view message)
+    : message_(message),
+      stream_(Bytes(message), static_cast<int>(message.size())) {}
+
+bool WireReader::Next(WireField& field) {
+  const size_t start = stream_.CurrentPosition();
+  if (!ok_ || start == message_.size()) return false;
+  const uint32_t tag = stream_.ReadTagNoLastTag();
+  field.number = WireFormatLite::GetTagFieldNumber(tag);
+  field.is_length_delimited = WireFormatLite::GetTagWireType(tag) ==
+                              WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
+  int size = 0;
+  ok_ = field.number != 0 &&
+        (field.is_length_delimited
+             ? stream_.ReadVarintSizeAsInt(&size) && stream_.Skip(size)
+             : WireFormatLite::SkipField(&stream_, tag));
+  if (!ok_) return false;
+  const size_t end = stream_.CurrentPosition();
+  field.payload = message_.substr(end - size, size);
+  field.bytes = message_.substr(start, end - start);
+  return true;
+}
+
+absl::Status MergeWire(std::string_view bytes, int depth,
+                       google::protobuf::MessageLite& message) {
+  if (bytes.size() >= kMessageSizeLimit) return TooLarge("the message");
+  if (depth > kMessageDepthLimit) return TooDeep();
+  CodedInputStream stream(Bytes(bytes), static_cast<int>(bytes.size()));
+  stream.SetRecursionLimit(kMessageDepthLimit - depth);
+  if (message.MergeFromCodedStream(&stream) && stream.ConsumedEntireMessage()) {
+    return absl::OkStatus();
+  }
+  return Malformed(message);
+}
+
+absl::StatusOr<std::vector<std::string_view>> SplitField(
+    absl::Span<const std::string_view> parts, int number, int depth,
+    google::protobuf::MessageLite& rest) {
+  std::vector<std::string_view> payloads;
+  for (const std::string_view part : parts) {
+    WireReader reader(part);
+    for (WireField field; reader.Next(field);) {
+      if (field.Holds(number)) {
+        payloads.push_back(field.payload);
+      } else {
+        RETURN_IF_ERROR(MergeWire(field.bytes, depth, rest));
+      }
+    }
+    if (!reader.ok()) return Malformed(rest);
+  }
+  return payloads;
+}
+
+std::string SerializeDeterministically(
+    const google::protobuf::MessageLite& message) {
+  std::string bytes(message.ByteSizeLong(), '\0');
+  google::protobuf::io::ArrayOutputStream array(bytes.data(),
+                                                static_cast<int>(bytes.size()));
+  {
+    CodedOutputStream stream(&array);
+    stream.SetSerializationDeterministic(true);
+    message.SerializeWithCachedSizes(&stream);
+  }
+  return bytes;
+}
+
+size_t FieldSize(int number, size_t payload_size) {
+  return CodedOutputStream::VarintSize32(LengthDelimitedTag(number)) +
+         CodedOutputStream::VarintSize64(payload_size) + payload_size;
+}
+
+void AppendFieldHeader(int number, size_t payload_size, std::string& out) {
+  uint8_t header[16];
+  uint8_t* end =
+      CodedOutputStream::WriteTagToArray(LengthDelimitedTag(number), header);
+  end = CodedOutputStream::WriteVarint64ToArray(payload_size, end);
+  out.append(reinterpret_cast<const char*>(header), end - header);
+}
+
+void AppendField(int number, std::string_view payload, std::string& out) {
+  AppendFieldHeader(number, payload.size(), out);
+  out.append(payload);
+}
+
+void AppendField(int number, absl::Cord payload, absl::Cord& out) {
+  std::string header;
+  AppendFieldHeader(number, payload.size(), header);
+  out.Append(header);
+  out.Append(std::move(payload));
+}
+
+bool IsUtf8(std::string_view text) {
+  return utf8_range::IsStructurallyValid(text);
+}
+
+}  // namespace graphlift
