@@ -3,12 +3,15 @@
 #ifndef GRAPHLIFT_PROTO_FILES_OUTPUT_FILE_H_
 #define GRAPHLIFT_PROTO_FILES_OUTPUT_FILE_H_
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "proto/files/system.h"
 
 namespace graphlift {
 
@@ -27,6 +30,21 @@ class OutputFile {
 
   absl::Status Flush();
   absl::Status Commit();
+
+ private:
+  explicit OutputFile(std::string place) : place_(std::move(place)) {}
+
+  absl::Status Create(const std::string& path);
+  absl::Status CreateBesideTarget();
+  absl::Status TakeTargetsPlace();
+  void WriteThrough(std::string_view bytes);
+
+  std::string place_;  // As messages name the output.
+  FileDescriptor file_;
+  std::filesystem::path target_;     // Empty if written directly.
+  std::filesystem::path temporary_;  // Empty while the file has no name.
+  std::string buffer_;
+  absl::Status status_;
 };
 
 }  // namespace graphlift
