@@ -1,0 +1,95 @@
+#include "graphlift/compare.h"
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/cord.h"
+#include "converter/compare/differ.h"
+#include "converter/compare/rules.h"
+#include "google/protobuf/arena.h"
+#include "google/protobuf/message.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift {
+namespace {
+
+using ::google::protobuf::Arena;
+using ::google::protobuf::Message;
+
+Message& NewMessage(ModelKind kind, Arena& arena) {
+  switch (kind) {
+    case ModelKind::kMetaGraph:
+      return *Arena::Create<proto::MetaGraphDef>(&arena);
+    case ModelKind::kSavedModel:
+      return *Arena::Create<proto::SavedModel>(&arena);
+    case ModelKind::kGraphDef:
+      break;
+  }
+  return *Arena::Create<proto::GraphDef>(&arena);
+}
+
+absl::Status Parse(const Model& model, Message& message) {
+  // Joining the pieces of an exported model would be a second copy of its
+  // weights, so that is left for wording a failure.
+  absl::Cord bytes = model.bytes();
+  if (!bytes.TryFlat() && bytes.size() < kMessageSizeLimit &&
+      message.ParseFromString(bytes)) {
+    return absl::OkStatus();
+  }
+  message.Clear();
+  return AtPlace(MergeWire(bytes.Flatten(), /*depth=*/0, message),
+                 model.source().path);
+}
+
+absl::StatusOr<Comparison> CompareMessages(const Message& left,
+                                           const Message& right,
+                                           const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const auto rules, compare::RuleSet::Create(options));
+  return Comparison{.differences =
+                        compare::Differ(rules, options.ops).Run(left, right)};
+}
+
+}  // namespace
+
+absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
+                                   const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const auto rules, compare::RuleSet::Create(options));
+  Comparison comparison{.left_name = left.source().path,
+                        .right_name = right.source().path};
+  if (left.kind() != right.kind()) {
+    comparison.differences.push_back(
+        {.left = std::string(ModelKindName(left.kind())),
+         .right = std::string(ModelKindName(right.kind())),
+         .note = "--graph-only compares just their graphs"});
+  } else if (left.bytes() != right.bytes()) {
+    Arena arena;
+    Message& ours = NewMessage(left.kind(), arena);
+    Message& theirs = NewMessage(right.kind(), arena);
+    RETURN_IF_ERROR(Parse(left, ours));
+    RETURN_IF_ERROR(Parse(right, theirs));
+    comparison.differences =
+        compare::Differ(rules, options.ops).Run(ours, theirs);
+  }
+  return comparison;
+}
+
+absl::StatusOr<Comparison> Compare(const proto::GraphDef& left,
+                                   const proto::GraphDef& right,
+                                   const CompareOptions& options) {
+  return CompareMessages(left, right, options);
+}
+
+absl::StatusOr<Comparison> Compare(const proto::MetaGraphDef& left,
+                                   const proto::MetaGraphDef& right,
+                                   const CompareOptions& options) {
+  return CompareMessages(left, right, options);
+}
+
+absl::StatusOr<Comparison> Compare(const proto::SavedModel& left,
+                                   const proto::SavedModel& right,
+                                   const CompareOptions& options) {
+  return CompareMessages(left, right, options);
+}
+
+}  // namespace graphlift

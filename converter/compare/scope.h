@@ -1,0 +1,63 @@
+// What the graph and the function around a node say about its spelling.
+
+#ifndef GRAPHLIFT_CONVERTER_COMPARE_SCOPE_H_
+#define GRAPHLIFT_CONVERTER_COMPARE_SCOPE_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "graphlift/proto/graph.pb.h"
+#include "graphlift/proto/model.pb.h"
+#include "proto/op_table.h"
+
+namespace graphlift::compare {
+
+// Follows a comparison through one of its two models. Nothing is indexed until
+// a rule asks.
+class Scope {
+ public:
+  explicit Scope(const proto::OpList& extra_ops) : extra_ops_(extra_ops) {}
+
+  void Enter(const proto::MetaGraphDef& meta_graph);
+  void Enter(const proto::GraphDef& graph);
+  void Enter(const proto::FunctionDef& function);
+  void LeaveFunction() { function_ = nullptr; }
+
+  // Null if the op is unknown or gives the attribute no default.
+  const proto::AttrValue* FindDefault(std::string_view op,
+                                      std::string_view attr);
+
+  // `input` without an index of zero, if it means the same without it.
+  std::string_view WithoutPortZero(std::string_view input);
+
+ private:
+  struct OpFacts {
+    absl::flat_hash_map<std::string_view, const proto::AttrValue*> defaults;
+    absl::flat_hash_set<std::string_view> single_outputs;
+  };
+
+  // What a name in a function stands for. One of the two is set.
+  struct Definition {
+    const proto::OpDef::ArgDef* argument = nullptr;
+    const proto::NodeDef* node = nullptr;
+  };
+
+  const OpTable& Ops();
+  const OpFacts& FactsOf(std::string_view op);
+  bool IsFirstAndOnly(std::string_view input);
+
+  const proto::OpList& extra_ops_;
+  const proto::OpList* stripped_ops_ = &proto::OpList::default_instance();
+  const proto::GraphDef* graph_ = &proto::GraphDef::default_instance();
+  const proto::FunctionDef* function_ = nullptr;
+  std::optional<OpTable> ops_;
+  absl::flat_hash_map<std::string, OpFacts> facts_;
+  std::optional<absl::flat_hash_map<std::string_view, Definition>> definitions_;
+};
+
+}  // namespace graphlift::compare
+
+#endif  // GRAPHLIFT_CONVERTER_COMPARE_SCOPE_H_
