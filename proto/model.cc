@@ -11,7 +11,7 @@ absl::StatusOr<Model> Serialize(ModelKind kind,
   if (message.ByteSizeLong() >= kMessageSizeLimit) {
     return AtPlace(TooLarge("the model"), "");
   }
-  return Model(kind, absl::Cord(SerializeDeterministically(message)));
+  return Model(kind, MoveToCord(SerializeDeterministically(message)));
 }
 
 template <typename Message>

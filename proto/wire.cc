@@ -1,5 +1,6 @@
 #include "proto/wire.h"
 
+#include <memory>
 #include <utility>
 
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
@@ -131,6 +132,12 @@ void AppendField(int number, absl::Cord payload, absl::Cord& out) {
   AppendFieldHeader(number, payload.size(), header);
   out.Append(header);
   out.Append(std::move(payload));
+}
+
+absl::Cord MoveToCord(std::string bytes) {
+  auto owner = std::make_unique<std::string>(std::move(bytes));
+  const std::string_view view = *owner;
+  return absl::MakeCordFromExternal(view, [owner = std::move(owner)] {});
 }
 
 bool IsUtf8(std::string_view text) {

@@ -81,6 +81,10 @@ void AppendFieldHeader(int number, size_t payload_size, std::string& out);
 void AppendField(int number, std::string_view payload, std::string& out);
 void AppendField(int number, absl::Cord payload, absl::Cord& out);
 
+// Takes over `bytes` without a copy. Cord's own members for a std::string&& do
+// not link: Clang mangles their names unlike the GCC that built Abseil.
+absl::Cord MoveToCord(std::string bytes);
+
 // Whether a `string` field can hold `text`.
 bool IsUtf8(std::string_view text);
 
