@@ -1,0 +1,55 @@
+// Models to MLIR and back. `Export(Import(model))` equals `model`.
+//
+// Threads may convert at the same time if each has a context of its own. A
+// context never frees a weight, so use one context for each conversion.
+
+#ifndef GRAPHLIFT_CONVERT_H_
+#define GRAPHLIFT_CONVERT_H_
+
+#include "absl/status/statusor.h"
+#include "graphlift/model.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/IR/MLIRContext.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace graphlift {
+
+// For tools that parse our IR themselves. The functions of this library load
+// the dialects into any context that they are given.
+void RegisterDialects(mlir::DialectRegistry& registry);
+
+struct ImportOptions {
+  // Definitions of custom ops. They give results their types and names, and are
+  // never required. The IR carries those that it uses.
+  proto::OpList ops;
+  WarningHandler warn;
+};
+
+// Large tensors are not copied. The context shares them with `model`, and keeps
+// them, or the file that they are mapped from, alive until it is destroyed.
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
+    const Model& model, mlir::MLIRContext* context,
+    const ImportOptions& options = {});
+
+// Copies the weights once, so `graph` may go away.
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
+    const proto::GraphDef& graph, mlir::MLIRContext* context,
+    const ImportOptions& options = {});
+
+struct ExportOptions {
+  // Definitions of custom ops, beyond those that the IR carries.
+  proto::OpList ops;
+  // Skips the verifier. Only for IR that is unchanged since it was verified.
+  bool assume_verified = false;
+  WarningHandler warn;
+};
+
+// Gives the kind of model that was imported. The model shares large tensors
+// with the context, and may outlive it.
+absl::StatusOr<Model> Export(mlir::ModuleOp module,
+                             const ExportOptions& options = {});
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_CONVERT_H_

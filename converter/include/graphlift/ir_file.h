@@ -1,0 +1,77 @@
+// Reading and writing MLIR, and reading files that may hold a model or MLIR.
+
+#ifndef GRAPHLIFT_IR_FILE_H_
+#define GRAPHLIFT_IR_FILE_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/cord.h"
+#include "graphlift/convert.h"
+#include "graphlift/model_file.h"
+
+namespace graphlift {
+
+// Reads and verifies text or bytecode, with its weight file if it names one.
+// "-" is standard input. Bytecode and weight files are mapped, not copied, so
+// they may be replaced or removed but not overwritten while they are in use.
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ReadIr(
+    const std::string& path, mlir::MLIRContext* context);
+
+// The same from memory. Messages call the input `name`.
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ParseIr(
+    absl::Cord bytes, mlir::MLIRContext* context,
+    const std::string& name = "<memory>");
+
+enum class IrFormat {
+  kText,
+  kGenericText,  // For tools that lack the dialects.
+  kBytecode,
+};
+
+enum class WeightStorage {
+  kInline,
+  kExternal,  // In a .safetensors file beside the text.
+};
+
+struct WriteIrOptions {
+  // By default bytecode for a path that ends in ".mlirbc", and else text.
+  std::optional<IrFormat> format;
+  WeightStorage weights = WeightStorage::kInline;
+  WarningHandler warn;
+};
+
+// `module` must be valid. "-" is standard output. An earlier output is replaced
+// in one step, or not at all.
+absl::Status WriteIr(mlir::ModuleOp module, const std::string& path,
+                     const WriteIrOptions& options = {});
+
+// The same into memory, with the weights inline.
+absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
+                                        IrFormat format = IrFormat::kText);
+
+struct LoadOptions {
+  ReadOptions read;  // Its handler receives all warnings.
+  proto::OpList ops;
+};
+
+// Reads a model, or reads MLIR and exports it.
+absl::StatusOr<Model> LoadModel(const std::string& path,
+                                const LoadOptions& options = {});
+
+struct LoadedModule {
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  // The SavedModel folder that the module was read from, if any.
+  std::string folder;
+};
+
+// Reads MLIR, or reads a model and imports it.
+absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
+                                        mlir::MLIRContext* context,
+                                        const LoadOptions& options = {});
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_IR_FILE_H_

@@ -1,0 +1,49 @@
+#include "mlir_bridge/diagnostics.h"
+
+#include <utility>
+
+#include "mlir/IR/Verifier.h"
+#include "mlir_bridge/locations.h"
+#include "proto/status.h"
+
+namespace graphlift {
+
+DiagnosticCapture::DiagnosticCapture(mlir::MLIRContext* context,
+                                     Options options)
+    : options_(std::move(options)),
+      handler_(context,
+               [this](mlir::Diagnostic& diagnostic) { Handle(diagnostic); }) {}
+
+absl::Status DiagnosticCapture::Failure() const {
+  if (!first_error_.ok()) return first_error_;
+  return AtPlace(Invalid("MLIR failed without giving a reason"), options_.file);
+}
+
+void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
+  // MLIR may quote a whole attribute, and that may be a tensor.
+  constexpr size_t kLongestCause = 600;
+  std::string cause = diagnostic.str();
+  if (cause.size() > kLongestCause)
+    cause.replace(kLongestCause, std::string::npos, "...");
+  std::string place = PlaceOf(diagnostic.getLocation());
+  if (place.empty()) place = options_.file;
+  if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error) {
+    first_error_.Update(AtPlace(Invalid(cause), place));
+  } else if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Warning &&
+             options_.warn) {
+    options_.warn(FormatWarning(place, cause));
+  }
+}
+
+absl::Status Verify(mlir::Operation* op) {
+  mlir::MLIRContext* context = op->getContext();
+  // Otherwise each error prints its op, with all weights, into a note.
+  const bool prints_ops = context->shouldPrintOpOnDiagnostic();
+  context->printOpOnDiagnostic(false);
+  const DiagnosticCapture capture(context, {.file = PlaceOf(op)});
+  const bool is_valid = mlir::succeeded(mlir::verify(op));
+  context->printOpOnDiagnostic(prints_ops);
+  return is_valid ? absl::OkStatus() : capture.Failure();
+}
+
+}  // namespace graphlift
