@@ -1,0 +1,28 @@
+// Checks a property on as many random models as the command line asks for.
+
+#ifndef GRAPHLIFT_TESTS_PROPERTY_FOR_ALL_H_
+#define GRAPHLIFT_TESTS_PROPERTY_FOR_ALL_H_
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "google/protobuf/message.h"
+#include "graphlift/compare.h"
+#include "graphlift/model.h"
+#include "tests/property/random.h"
+
+namespace graphlift::property {
+
+// Fails with the reason if the property does not hold for `model`.
+using Property = absl::FunctionRef<absl::Status(
+    const google::protobuf::Message& model, Random& random)>;
+
+// Each failure shows its seed, and the least of its model that still fails.
+void ForAllModels(Property property);
+
+// Fails with the report.
+absl::Status CheckEqual(const Model& expected, const Model& actual,
+                        const CompareOptions& options = {});
+
+}  // namespace graphlift::property
+
+#endif  // GRAPHLIFT_TESTS_PROPERTY_FOR_ALL_H_
