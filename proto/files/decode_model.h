@@ -15,10 +15,12 @@ namespace graphlift {
 // Whether the input is MLIR, text or bytecode, well-formed or not.
 bool HoldsMlir(const InputFile& input);
 
-// Fails, with the input's real nature where that is known, unless it is a
-// model.
+// Applies all of `options`. Fails, with the input's real nature where that is
+// known, unless it is a model.
 absl::StatusOr<Model> DecodeModel(const InputFile& input,
                                   const ReadOptions& options);
+
+absl::StatusOr<proto::OpList> DecodeOpList(const InputFile& input);
 
 // Applies `tags` and `graph_only`.
 absl::StatusOr<Model> SelectFromModel(const Model& model,

@@ -9,17 +9,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "proto/files/sniff.h"
 #include "proto/files/system.h"
+#include "proto/files/unpack.h"
 #include "proto/status.h"
+#include "proto/wire.h"
 
 namespace graphlift {
 namespace {
 
+namespace fs = std::filesystem;
+
 absl::StatusOr<absl::Cord> ReadToEnd(int descriptor) {
   constexpr size_t kBlock = 1 << 20;
   PageBuffer buffer;
-  while (true) {
+  for (bool is_limited = true;;) {
+    if (is_limited && buffer.view().size() >= kMessageSizeLimit) {
+      if (!MayExceedMessageLimit(buffer.view())) return TooLarge("the input");
+      is_limited = false;
+    }
     ASSIGN_OR_RETURN(char* space, buffer.Reserve(kBlock));
     const ssize_t count = read(descriptor, space, kBlock);
     if (count == 0) return std::move(buffer).ToFlatCord();
@@ -51,6 +63,59 @@ absl::Status Load(int descriptor, InputFile& input) {
   return absl::OkStatus();
 }
 
+// The first few entries of `folder` that may be what the user meant.
+std::vector<std::string> ModelsWithin(const fs::path& folder) {
+  std::vector<std::string> found;
+  for (const fs::path& name :
+       ListFolder(folder).value_or(std::vector<fs::path>())) {
+    const fs::path extension = name.extension();
+    if (FindSavedModelMessage(folder / name) ||
+        (!DescribeSideFile(name.native()) &&
+         (extension == ".pb" || extension == ".pbtxt" ||
+          extension == ".meta"))) {
+      found.push_back(Quoted((folder / name).native()));
+    }
+    if (found.size() == 3) break;
+  }
+  return found;
+}
+
+absl::Status NoModelInFolder(const fs::path& folder) {
+  if (Exists(folder / "saved_model.cpb")) {
+    return TooLarge("the model, which is split in chunks in saved_model.cpb,");
+  }
+  const std::vector<std::string> found = ModelsWithin(folder);
+  return Invalid("this folder holds no ", kBinaryMessageName, " or ",
+                 kTextMessageName, ", so it is no SavedModel",
+                 found.empty() ? "" : "; did you mean ",
+                 absl::StrJoin(found, " or "), found.empty() ? "" : "?");
+}
+
+absl::StatusOr<InputFile> OpenPacked(const std::string& path) {
+  if (path == "-") {
+    InputFile input = {.path = "<stdin>"};
+    RETURN_IF_ERROR(AtPlace(Load(STDIN_FILENO, input), input.path));
+    return input;
+  }
+  fs::path file = path;
+  if (IsFolder(file)) {
+    const std::optional<fs::path> message = FindSavedModelMessage(file);
+    if (!message) return AtPlace(NoModelInFolder(file), path);
+    file = *message;
+  } else if (!Exists(file) && Exists(path + ".meta")) {
+    return AtPlace(absl::NotFoundError(absl::StrCat(
+                       "no such file; the graph of this checkpoint is in ",
+                       Quoted(path + ".meta"))),
+                   path);
+  }
+  ASSIGN_OR_RETURN(InputFile input, MapFile(file));
+  if (file.filename() == kBinaryMessageName ||
+      file.filename() == kTextMessageName) {
+    input.folder = FolderOf(file);
+  }
+  return input;
+}
+
 }  // namespace
 
 void InputFile::ReleasePages(std::string_view range) const {
@@ -72,10 +137,16 @@ absl::StatusOr<InputFile> MapFile(const std::string& path) {
 }
 
 absl::StatusOr<InputFile> OpenInput(const std::string& path) {
-  if (path != "-") return MapFile(path);
-  InputFile input = {.path = "<stdin>"};
-  RETURN_IF_ERROR(AtPlace(Load(STDIN_FILENO, input), input.path));
+  ASSIGN_OR_RETURN(InputFile input, OpenPacked(path));
+  RETURN_IF_ERROR(AtPlace(Unpack(input), input.path));
   return input;
+}
+
+std::optional<fs::path> FindSavedModelMessage(const fs::path& folder) {
+  for (const std::string_view name : {kBinaryMessageName, kTextMessageName}) {
+    if (Exists(folder / name)) return folder / name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace graphlift

@@ -3,6 +3,8 @@
 #ifndef GRAPHLIFT_PROTO_FILES_INPUT_FILE_H_
 #define GRAPHLIFT_PROTO_FILES_INPUT_FILE_H_
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,6 +33,13 @@ absl::StatusOr<InputFile> MapFile(const std::string& path);
 // as standard input, unzips gzip, and makes UTF-16 or a byte-order mark plain
 // UTF-8.
 absl::StatusOr<InputFile> OpenInput(const std::string& path);
+
+inline constexpr std::string_view kBinaryMessageName = "saved_model.pb";
+inline constexpr std::string_view kTextMessageName = "saved_model.pbtxt";
+
+// The one of those two in `folder` that TensorFlow would load.
+std::optional<std::filesystem::path> FindSavedModelMessage(
+    const std::filesystem::path& folder);
 
 }  // namespace graphlift
 

@@ -52,8 +52,12 @@ std::string LinkToOpenFile(const FileDescriptor& file) {
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(
     const std::string& path) {
-  auto output =
-      absl::WrapUnique(new OutputFile(path == "-" ? "<stdout>" : path));
+  return Open(path, path == "-" ? "<stdout>" : path);
+}
+
+absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(
+    const std::string& path, std::string place) {
+  auto output = absl::WrapUnique(new OutputFile(std::move(place)));
   RETURN_IF_ERROR(AtPlace(output->Create(path), output->place_));
   return output;
 }
@@ -73,7 +77,9 @@ absl::Status OutputFile::Create(const std::string& path) {
   const bool exists = lstat(target.c_str(), &earlier) == 0;
   if (!exists && errno != ENOENT) return SystemError("cannot write");
   if (!target.has_filename() || (exists && S_ISDIR(earlier.st_mode))) {
-    return Invalid("cannot write a file here: this names a folder");
+    return Invalid(
+        "this is a folder; name a file, or end the path in '/' to write a "
+        "SavedModel");
   }
   if (exists && !S_ISREG(earlier.st_mode)) {
     // The link behind /dev/stdout may lead to a file that is being added to.

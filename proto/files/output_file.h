@@ -22,6 +22,9 @@ class OutputFile {
  public:
   static absl::StatusOr<std::unique_ptr<OutputFile>> Open(
       const std::string& path);
+  // For a file that will be moved: messages name `place` instead.
+  static absl::StatusOr<std::unique_ptr<OutputFile>> Open(
+      const std::string& path, std::string place);
   ~OutputFile();
 
   // Small writes are buffered and large ones are not copied. The first failure
@@ -31,6 +34,9 @@ class OutputFile {
   absl::Status Flush();
   absl::Status Commit();
 
+  // As messages name the output.
+  const std::string& place() const { return place_; }
+
  private:
   explicit OutputFile(std::string place) : place_(std::move(place)) {}
 
@@ -39,7 +45,7 @@ class OutputFile {
   absl::Status TakeTargetsPlace();
   void WriteThrough(std::string_view bytes);
 
-  std::string place_;  // As messages name the output.
+  std::string place_;
   FileDescriptor file_;
   std::filesystem::path target_;     // Empty if written directly.
   std::filesystem::path temporary_;  // Empty while the file has no name.

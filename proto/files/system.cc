@@ -54,6 +54,28 @@ absl::Cord PageBuffer::ToFlatCord() && {
       {data, size_}, [data, capacity = capacity_] { munmap(data, capacity); });
 }
 
+bool Exists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool IsFolder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& folder) {
+  std::vector<fs::path> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    names.push_back(entry->path().filename());
+  }
+  if (error) return SystemError("cannot read", error.value());
+  std::ranges::sort(names);
+  return names;
+}
+
 fs::path FolderOf(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -67,6 +68,14 @@ class PageBuffer {
   size_t size_ = 0;
   size_t capacity_ = 0;
 };
+
+// These follow links, and are false for what cannot be looked at.
+bool Exists(const std::filesystem::path& path);
+bool IsFolder(const std::filesystem::path& path);
+
+// The names in `folder`, sorted.
+absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(
+    const std::filesystem::path& folder);
 
 // The folder that holds `path`, which is "." for a bare name.
 std::filesystem::path FolderOf(const std::filesystem::path& path);

@@ -1,0 +1,154 @@
+#include "proto/files/json_proto.h"
+
+#include <cstddef>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "google/protobuf/any.pb.h"
+#include "google/protobuf/arena.h"
+#include "google/protobuf/json/json.h"
+#include "google/protobuf/type.pb.h"
+#include "google/protobuf/util/type_resolver.h"
+#include "google/protobuf/util/type_resolver_util.h"
+#include "proto/files/model_message.h"
+#include "proto/files/text_proto.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift {
+namespace {
+
+using ::google::protobuf::Any;
+using ::google::protobuf::Descriptor;
+using ::google::protobuf::Message;
+
+// Marks the types that fields refer to, as opposed to those that an Any names.
+constexpr std::string_view kSchemaPrefix = "schema";
+
+std::string UrlOf(const Descriptor& type) {
+  return absl::StrCat(kSchemaPrefix, "/", type.full_name());
+}
+
+class Resolver : public google::protobuf::util::TypeResolver {
+ public:
+  absl::Status ResolveMessageType(const std::string& url,
+                                  google::protobuf::Type* type) override {
+    if (const Descriptor* payload = FindPayloadType(url)) {
+      return schemas_->ResolveMessageType(UrlOf(*payload), type);
+    }
+    if (schemas_->ResolveMessageType(url, type).ok()) return absl::OkStatus();
+    return Invalid("the schema of the Any payload ", Quoted(url),
+                   " is not known here; use the binary file");
+  }
+
+  absl::Status ResolveEnumType(const std::string& url,
+                               google::protobuf::Enum* type) override {
+    return schemas_->ResolveEnumType(url, type);
+  }
+
+ private:
+  const std::unique_ptr<TypeResolver> schemas_{
+      google::protobuf::util::NewTypeResolverForDescriptorPool(
+          kSchemaPrefix, google::protobuf::DescriptorPool::generated_pool())};
+};
+
+// Protobuf says "invalid JSON in T @ a.b: ..., near 3:5 (offset 20): cause",
+// with spaces added at random.
+absl::Status Explain(const absl::Status& failure, std::string_view json,
+                     std::string_view path) {
+  std::string said(failure.message());
+  absl::RemoveExtraAsciiWhitespace(&said);
+  constexpr std::string_view kBefore = "(offset ";
+  constexpr std::string_view kAfter = "): ";
+  const size_t start = said.find(kBefore);
+  const size_t end = said.find(kAfter, start);
+  size_t offset = 0;
+  if (end == std::string::npos ||
+      !absl::SimpleAtoi(
+          said.substr(start + kBefore.size(), end - start - kBefore.size()),
+          &offset)) {
+    if (absl::StrContains(said, "unexpected EOF")) {
+      return AtPlace(
+          Invalid("the JSON ends too early: it is truncated, or lacks a "
+                  "closing '}'"),
+          absl::StrCat(path, LineAndColumn(json, json.size())));
+    }
+    return AtPlace(Invalid(TidyComplaint(said)), path);
+  }
+  return AtPlace(Invalid("invalid JSON: ",
+                         TidyComplaint(said.substr(end + kAfter.size()))),
+                 absl::StrCat(path, LineAndColumn(json, offset)));
+}
+
+// JSON spells out every payload, and the parser writes its fields as they come.
+absl::Status NormalizePayloads(Message& root, Trail& trail) {
+  return VisitMessages(root, trail, [&](Message& message) -> absl::Status {
+    auto* any = google::protobuf::DynamicCastMessage<Any>(&message);
+    const Descriptor* type = any ? FindPayloadType(any->type_url()) : nullptr;
+    if (type == nullptr) return absl::OkStatus();
+    google::protobuf::Arena arena;
+    ASSIGN_OR_RETURN(Message * payload,
+                     ParseMessage(any->value(), *type, arena));
+    RETURN_IF_ERROR(NormalizePayloads(*payload, trail));
+    any->set_value(SerializeDeterministically(*payload));
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<std::string> Normalize(std::string_view bytes,
+                                      const Descriptor& type) {
+  google::protobuf::Arena arena;
+  ASSIGN_OR_RETURN(Message * message, ParseMessage(bytes, type, arena));
+  Trail trail;
+  RETURN_IF_ERROR(NormalizePayloads(*message, trail));
+  return SerializeDeterministically(*message);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> JsonToWire(std::string_view json,
+                                       std::string_view path,
+                                       const Descriptor& type) {
+  Resolver resolver;
+  std::string bytes;
+  google::protobuf::json::ParseOptions options;
+  const absl::Status parsed = google::protobuf::json::JsonToBinaryString(
+      &resolver, UrlOf(type), json, &bytes, options);
+  if (!parsed.ok()) return Explain(parsed, json, path);
+  absl::StatusOr<std::string> normal = Normalize(bytes, type);
+  RETURN_IF_ERROR(AtPlace(normal.status(), path));
+  return normal;
+}
+
+absl::StatusOr<std::string> PrintJson(const Message& message) {
+  const Descriptor& type = *message.GetDescriptor();
+  // From these bytes, unlike from the message, maps come out in order.
+  const std::string bytes = SerializeDeterministically(message);
+  Resolver resolver;
+  std::string json;
+  google::protobuf::json::PrintOptions options;
+  options.add_whitespace = true;
+  const absl::Status printed = google::protobuf::json::BinaryToJsonString(
+      &resolver, UrlOf(type), bytes, &json, options);
+  if (!printed.ok()) {
+    return Invalid("cannot write JSON: ", TidyComplaint(printed.message()));
+  }
+  // Python reads "-0" as an integer, which has no sign.
+  absl::StrReplaceAll({{" -0\n", " -0.0\n"}, {" -0,\n", " -0.0,\n"}}, &json);
+  if (json.size() >= kMessageSizeLimit) return TooLarge("the JSON");
+  const absl::StatusOr<std::string> read = JsonToWire(json, "", type);
+  if (!read.ok() || *read != bytes) {
+    return Invalid(
+        "JSON cannot hold this model: it would not read back the same, as "
+        "happens beyond 100 levels of objects and arrays; write text or "
+        "binary");
+  }
+  return json;
+}
+
+}  // namespace graphlift

@@ -1,0 +1,281 @@
+#include "proto/files/text_proto.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "google/protobuf/any.pb.h"
+#include "google/protobuf/arena.h"
+#include "google/protobuf/io/tokenizer.h"
+#include "google/protobuf/text_format.h"
+#include "llvm/ADT/StringRef.h"
+#include "proto/files/model_message.h"
+#include "proto/files/python_spelling.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift {
+namespace {
+
+using ::google::protobuf::Any;
+using ::google::protobuf::Descriptor;
+using ::google::protobuf::FieldDescriptor;
+using ::google::protobuf::Message;
+using ::google::protobuf::TextFormat;
+
+// Lines and columns count from 0, as the parser's do.
+struct Complaint {
+  int line = 0;
+  int column = 0;
+  std::string text;
+
+  bool IsOfRepetition() const {
+    return text.ends_with("is specified multiple times.") ||
+           absl::StrContains(text, "another member of oneof");
+  }
+};
+
+// One run of protobuf's parser.
+class ParserRun : google::protobuf::io::ErrorCollector, TextFormat::Finder {
+ public:
+  ParserRun() {
+    parser_.RecordErrorsTo(this);
+    parser_.SetFinder(this);
+    parser_.SetRecursionLimit(kMessageDepthLimit);
+  }
+
+  void WriteLocationsTo(TextFormat::ParseInfoTree& tree) {
+    parser_.WriteLocationsTo(&tree);
+  }
+
+  // Each returns the first complaint. `Merge` lets a field be given again.
+  std::optional<Complaint> Parse(std::string_view text, Message& message) {
+    Reset(message);
+    return parser_.ParseFromString(text, &message) ? std::nullopt : complaint_;
+  }
+  std::optional<Complaint> Merge(std::string_view text, Message& message) {
+    Reset(message);
+    return parser_.MergeFromString(text, &message) ? std::nullopt : complaint_;
+  }
+
+  // Whether the text spelled out this payload, instead of giving its bytes.
+  bool WasExpanded(const Any& any) const { return expanded_.contains(&any); }
+
+ private:
+  void Reset(Message& message) {
+    message.Clear();
+    complaint_.reset();
+    expanded_.clear();
+  }
+
+  void RecordError(int line, int column, std::string_view text) override {
+    if (!complaint_)
+      complaint_ = {std::max(line, 0), column, std::string(text)};
+  }
+
+  const Descriptor* FindAnyType(const Message& any, const std::string& prefix,
+                                const std::string& name) const override {
+    expanded_.insert(&any);
+    return FindPayloadType(prefix + name);
+  }
+
+  TextFormat::Parser parser_;
+  std::optional<Complaint> complaint_;
+  mutable absl::flat_hash_set<const Message*> expanded_;
+};
+
+// The offset of the parser's position, in whose columns a tab reaches the next
+// multiple of 8.
+size_t OffsetOf(std::string_view text, int line, int column) {
+  size_t offset = 0;
+  for (; line > 0 && offset < text.size(); --line) {
+    offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+  }
+  for (int at = 0; at < column && offset < text.size(); ++offset) {
+    at += text[offset] == '\t' ? 8 - at % 8 : 1;
+  }
+  return offset;
+}
+
+std::string NoSuchField(std::string_view type_name, std::string_view field) {
+  const Descriptor* type =
+      google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(
+          type_name);
+  std::string cause =
+      absl::StrCat(TidyComplaint(type_name), " has no field ", Quoted(field));
+  if (type == nullptr) return cause;
+  if (const FieldDescriptor* similar = FindSimilarField(*type, field)) {
+    absl::StrAppend(&cause, "; did you mean '", similar->name(), "'?");
+  }
+  return cause;
+}
+
+// Gives the place, from its first colon on, and the cause.
+std::pair<std::string, std::string> Explain(const Complaint& complaint,
+                                            std::string_view text) {
+  size_t offset = OffsetOf(text, complaint.line, complaint.column);
+  const std::string_view said = complaint.text;
+  const std::vector<std::string_view> parts =
+      absl::StrSplit(said, absl::MaxSplits('"', 4));
+  // The parser is a token further by the time it finds a name wrong.
+  const auto back_to = [&](std::string_view name) {
+    if (offset > 0) offset = std::min(offset, text.rfind(name, offset - 1));
+  };
+  std::string cause = TidyComplaint(said);
+  if (said.starts_with("Message is too deep")) {
+    cause = TooDeep().message();
+  } else if (said.starts_with("Could not find type") && parts.size() > 2) {
+    back_to("[");
+    cause = absl::StrCat(
+        "the Any payload ", Quoted(parts[1]),
+        " is spelled out, but its schema is not known here; give it as "
+        "type_url and value, or use the binary file");
+  } else if (parts.size() == 5 && parts[2] == " has no field named ") {
+    back_to(parts[3]);
+    cause = NoSuchField(parts[1], parts[3]);
+  } else if ((said.starts_with("Unknown enumeration value") ||
+              complaint.IsOfRepetition()) &&
+             parts.size() > 2) {
+    back_to(parts[1]);
+  } else if (text.substr(offset).starts_with("//")) {
+    cause = "a comment in a text proto starts with '#', not '//'";
+  } else if (offset == text.size()) {
+    cause = "the text ends too early: it is truncated, or lacks a closing '}'";
+  }
+  return {LineAndColumn(text, offset), cause};
+}
+
+// The parser lets through what no binary protobuf may hold.
+absl::Status FinishParsed(const ParserRun& run, Message& root) {
+  Trail trail;
+  return VisitMessages(root, trail, [&](Message& message) {
+    const FieldDescriptor* field = FindMalformedString(message);
+    if (field != nullptr && field->requires_utf8_validation()) {
+      return Invalid(DescribeTrail(trail), "field '", field->name(),
+                     "' is not UTF-8; save the file in that encoding");
+    }
+    auto* any = google::protobuf::DynamicCastMessage<Any>(&message);
+    return any != nullptr && run.WasExpanded(*any) ? NormalizePayload(*any)
+                                                   : absl::OkStatus();
+  });
+}
+
+// Keeps the sign of a NaN, which x86 sets and both of TensorFlow's parsers
+// read.
+class SignedNanPrinter : public TextFormat::FastFieldValuePrinter {
+  void PrintFloat(float value,
+                  TextFormat::BaseTextGenerator* out) const override {
+    if (std::isnan(value) && std::signbit(value)) out->PrintLiteral("-");
+    FastFieldValuePrinter::PrintFloat(value, out);
+  }
+  void PrintDouble(double value,
+                   TextFormat::BaseTextGenerator* out) const override {
+    if (std::isnan(value) && std::signbit(value)) out->PrintLiteral("-");
+    FastFieldValuePrinter::PrintDouble(value, out);
+  }
+};
+
+}  // namespace
+
+absl::Status ParseTextProto(std::string_view text, std::string_view path,
+                            const WarningHandler& warn, Message& message) {
+  const std::optional<std::string> respelled = RespellForCppParser(text);
+  if (respelled) text = *respelled;
+  ParserRun run;
+  std::optional<Complaint> complaint = run.Parse(text, message);
+  if (complaint && complaint->IsOfRepetition()) {
+    const auto [place, cause] = Explain(*complaint, text);
+    complaint = run.Merge(text, message);
+    if (!complaint && warn) {
+      warn(FormatWarning(absl::StrCat(path, place),
+                         cause + "; the last value counts"));
+    }
+  }
+  if (!complaint) return AtPlace(FinishParsed(run, message), path);
+  const auto [place, cause] = Explain(*complaint, text);
+  return AtPlace(Invalid(cause), absl::StrCat(path, place));
+}
+
+std::string LocateInTextProto(std::string_view text, const Descriptor& type,
+                              absl::Span<const FieldStep> steps) {
+  const std::optional<std::string> respelled = RespellForCppParser(text);
+  if (respelled) text = *respelled;
+  google::protobuf::Arena arena;
+  TextFormat::ParseInfoTree root;
+  ParserRun run;
+  run.WriteLocationsTo(root);
+  if (run.Merge(text, NewMessage(type, arena))) return "";
+
+  const TextFormat::ParseInfoTree* tree = &root;
+  const Descriptor* holder = &type;
+  TextFormat::ParseLocation location;
+  for (const auto [number, index] : steps) {
+    const FieldDescriptor* field = holder->FindFieldByNumber(number);
+    // A list in brackets has one location for all its elements.
+    int last = index;
+    while (last >= 0 && tree->GetTreeForNested(field, last + 1)) ++last;
+    if (tree->GetLocation(field, last).line < 0) return "";
+    location = tree->GetLocation(field, index);
+    tree = tree->GetTreeForNested(field, index);
+    if (tree == nullptr) return "";
+    holder = field->message_type();
+  }
+  if (location.line < 0) return "";
+  return LineAndColumn(text, OffsetOf(text, location.line, location.column));
+}
+
+bool PrintTextProto(const Message& message,
+                    google::protobuf::io::ZeroCopyOutputStream& out) {
+  TextFormat::Printer printer;
+  printer.SetDefaultFieldValuePrinter(new SignedNanPrinter);
+  return printer.Print(message, &out);
+}
+
+const FieldDescriptor* FindSimilarField(const Descriptor& type,
+                                        std::string_view name) {
+  const FieldDescriptor* nearest = nullptr;
+  unsigned least = name.size() <= 4 ? 2 : 3;
+  for (int i = 0; i < type.field_count(); ++i) {
+    const unsigned distance = llvm::StringRef(name).edit_distance_insensitive(
+        type.field(i)->name(), /*AllowReplacements=*/true, least);
+    if (distance < least) {
+      nearest = type.field(i);
+      least = distance;
+    }
+  }
+  return nearest;
+}
+
+std::string LineAndColumn(std::string_view text, size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  return absl::StrCat(":", std::ranges::count(before, '\n') + 1, ":",
+                      before.size() - (before.rfind('\n') + 1) + 1);
+}
+
+std::string TidyComplaint(std::string_view complaint) {
+  constexpr size_t kLongest = 200;
+  std::string text = absl::StrReplaceAll(complaint.substr(0, kLongest),
+                                         {{"graphlift.proto.", ""}});
+  const bool is_utf8 = IsUtf8(text);
+  for (char& c : text) {
+    if (absl::ascii_iscntrl(c) || (!is_utf8 && !absl::ascii_isascii(c)))
+      c = '?';
+  }
+  if (text.ends_with('.')) text.pop_back();
+  // Sentences start in lower case here, and type names do not.
+  if (!complaint.starts_with("graphlift.") && !text.empty()) {
+    text[0] = absl::ascii_tolower(text[0]);
+  }
+  return complaint.size() > kLongest ? text + "..." : text;
+}
+
+}  // namespace graphlift
