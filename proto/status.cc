@@ -4,6 +4,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
+#include "utf8_validity.h"
 
 namespace graphlift {
 namespace {
@@ -27,7 +28,11 @@ std::string Quoted(std::string_view text) {
   while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) {
     --shown;
   }
-  return absl::StrCat("'", absl::Utf8SafeCEscape(text.substr(0, shown)),
+  const std::string_view head = text.substr(0, shown);
+  return absl::StrCat("'",
+                      utf8_range::IsStructurallyValid(head)
+                          ? absl::Utf8SafeCEscape(head)
+                          : absl::CEscape(head),
                       shown < text.size() ? "...'" : "'");
 }
 

@@ -117,7 +117,7 @@ absl::StatusOr<Model> DecodeText(const InputFile& input, const TextStart& start,
   input.ReleasePages(input.view());
   return MakeModel(input, *kind,
                    start.is_json ? Encoding::kJson : Encoding::kText,
-                   absl::Cord(std::move(bytes)));
+                   MoveToCord(std::move(bytes)));
 }
 
 absl::StatusOr<Model> Decode(const InputFile& input,

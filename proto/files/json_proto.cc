@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
@@ -9,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "google/protobuf/any.pb.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/json/json.h"
@@ -57,32 +59,37 @@ class Resolver : public google::protobuf::util::TypeResolver {
           kSchemaPrefix, google::protobuf::DescriptorPool::generated_pool())};
 };
 
+// What precedes and what follows the first `separator`.
+std::pair<std::string_view, std::string_view> Cut(std::string_view text,
+                                                  std::string_view separator) {
+  return absl::StrSplit(text, absl::MaxSplits(separator, 1));
+}
+
 // Protobuf says "invalid JSON in T @ a.b: ..., near 3:5 (offset 20): cause",
-// with spaces added at random.
+// with spaces added at random, or for some causes gives no place.
 absl::Status Explain(const absl::Status& failure, std::string_view json,
                      std::string_view path) {
   std::string said(failure.message());
   absl::RemoveExtraAsciiWhitespace(&said);
-  constexpr std::string_view kBefore = "(offset ";
-  constexpr std::string_view kAfter = "): ";
-  const size_t start = said.find(kBefore);
-  const size_t end = said.find(kAfter, start);
-  size_t offset = 0;
-  if (end == std::string::npos ||
-      !absl::SimpleAtoi(
-          said.substr(start + kBefore.size(), end - start - kBefore.size()),
-          &offset)) {
-    if (absl::StrContains(said, "unexpected EOF")) {
-      return AtPlace(
-          Invalid("the JSON ends too early: it is truncated, or lacks a "
-                  "closing '}'"),
-          absl::StrCat(path, LineAndColumn(json, json.size())));
-    }
-    return AtPlace(Invalid(TidyComplaint(said)), path);
+  std::string_view cause = said;
+  size_t offset = std::string_view::npos;
+  const std::string_view place = Cut(said, "(offset ").second;
+  if (const auto [number, rest] = Cut(place, "): ");
+      absl::SimpleAtoi(number, &offset)) {
+    cause = rest;
+  } else if (absl::StrContains(said, "unexpected EOF")) {
+    cause = "the JSON ends too early: it is truncated, or lacks a closing '}'";
+    offset = json.size();
+  } else {
+    // An enum's value or a type's name, whose first use is the one that fails.
+    const std::string_view name = Cut(Cut(said, "'").second, "'").first;
+    offset = name.empty() ? std::string_view::npos
+                          : json.find(absl::StrCat("\"", name, "\""));
   }
-  return AtPlace(Invalid("invalid JSON: ",
-                         TidyComplaint(said.substr(end + kAfter.size()))),
-                 absl::StrCat(path, LineAndColumn(json, offset)));
+  return AtPlace(Invalid(TidyComplaint(cause)),
+                 absl::StrCat(path, offset == std::string_view::npos
+                                        ? ""
+                                        : LineAndColumn(json, offset)));
 }
 
 // JSON spells out every payload, and the parser writes its fields as they come.

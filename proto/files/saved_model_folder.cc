@@ -61,7 +61,7 @@ absl::StatusOr<Model> AsSavedModel(const Model& model) {
   }
   proto::SavedModel header;
   header.set_saved_model_schema_version(1);
-  absl::Cord bytes(SerializeDeterministically(header));
+  absl::Cord bytes = MoveToCord(SerializeDeterministically(header));
   AppendField(proto::SavedModel::kMetaGraphsFieldNumber, model.bytes(), bytes);
   return Model(ModelKind::kSavedModel, std::move(bytes), model.source());
 }

@@ -170,14 +170,11 @@ absl::Status CheckUnzippedSize(const InputFile& input) {
 }
 
 absl::StatusOr<absl::Cord> Unzip(const InputFile& input) {
-  constexpr size_t kSample = 16 * kBlock;
-  // Up to here, unzipping is as quick a way to find the size as any.
-  constexpr size_t kModest = 8 * kSample;
+  constexpr size_t kSample = 32 * kBlock;
   GzipReader reader(input);
   PageBuffer out;
   RETURN_IF_ERROR(UnzipUpTo(reader, kSample, out));
   const bool is_limited = !MayExceedMessageLimit(out.view());
-  if (is_limited) RETURN_IF_ERROR(UnzipUpTo(reader, kModest, out));
   if (is_limited && !reader.done()) {
     // A truncated file ends in any bytes, so its trailer is believed only if
     // the ratio so far points the same way.
