@@ -124,6 +124,8 @@ absl::StatusOr<std::string> JsonToWire(std::string_view json,
   Resolver resolver;
   std::string bytes;
   google::protobuf::json::ParseOptions options;
+  // Otherwise the last of two equal keys would win without a word.
+  options.allow_legacy_nonconformant_behavior = false;
   const absl::Status parsed = google::protobuf::json::JsonToBinaryString(
       &resolver, UrlOf(type), json, &bytes, options);
   if (!parsed.ok()) return Explain(parsed, json, path);

@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <ctime>
 
@@ -21,6 +23,7 @@ namespace {
 constexpr size_t kBufferSize = 256 << 10;
 // Above this, a system call costs less than a copy into the buffer.
 constexpr size_t kLargeWrite = 32 << 10;
+constexpr size_t kLargeFile = 4 << 20;
 
 // A closed pipe and a file size limit end the process unless their signals are
 // held back. How the process handles signals is not a library's to change.
@@ -132,9 +135,23 @@ void OutputFile::Write(std::string_view bytes) {
   }
 }
 
+// Two hints that spare the kernel work for each page. Either may fail.
+void OutputFile::PrepareLargeWrite(std::string_view bytes) {
+  constexpr int kPopulateRead = 22;  // MADV_POPULATE_READ, since Linux 5.14.
+  const auto start = reinterpret_cast<uintptr_t>(bytes.data());
+  const uintptr_t misalignment = start % sysconf(_SC_PAGESIZE);
+  madvise(reinterpret_cast<void*>(start - misalignment),
+          bytes.size() + misalignment, kPopulateRead);
+  if (!target_.empty()) {
+    fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, written_, bytes.size());
+  }
+}
+
 void OutputFile::WriteThrough(std::string_view bytes) {
   if (bytes.empty() || !status_.ok()) return;
   HeldWriteSignals held;
+  if (bytes.size() >= kBufferSize / 2) PrepareLargeWrite(bytes);
+  written_ += bytes.size();
   while (!bytes.empty()) {
     const ssize_t written = write(file_.get(), bytes.data(), bytes.size());
     if (written >= 0) {
@@ -168,7 +185,12 @@ absl::Status OutputFile::TakeTargetsPlace() {
                                      AT_SYMLINK_FOLLOW) == 0;
                      }));
   }
-  if (!file_.Close() || rename(temporary_.c_str(), target_.c_str()) != 0) {
+  if (!file_.Close()) return SystemError("cannot write");
+  // A rename over a file makes ext4 start to flush, which doubles the time of a
+  // large output. A swap does not, but leaves the earlier file to be removed.
+  if (written_ >= kLargeFile && Swap(temporary_, target_)) {
+    unlink(temporary_.c_str());
+  } else if (rename(temporary_.c_str(), target_.c_str()) != 0) {
     return SystemError("cannot write");
   }
   temporary_.clear();

@@ -3,6 +3,7 @@
 #ifndef GRAPHLIFT_PROTO_FILES_OUTPUT_FILE_H_
 #define GRAPHLIFT_PROTO_FILES_OUTPUT_FILE_H_
 
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -43,6 +44,7 @@ class OutputFile {
   absl::Status Create(const std::string& path);
   absl::Status CreateBesideTarget();
   absl::Status TakeTargetsPlace();
+  void PrepareLargeWrite(std::string_view bytes);
   void WriteThrough(std::string_view bytes);
 
   std::string place_;
@@ -50,6 +52,7 @@ class OutputFile {
   std::filesystem::path target_;     // Empty if written directly.
   std::filesystem::path temporary_;  // Empty while the file has no name.
   std::string buffer_;
+  size_t written_ = 0;
   absl::Status status_;
 };
 

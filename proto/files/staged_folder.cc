@@ -1,10 +1,6 @@
 #include "proto/files/staged_folder.h"
 
-#include <fcntl.h>
-#include <linux/fs.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -108,10 +104,7 @@ absl::Status StagedFolder::Commit() {
   // This replaces an empty folder too.
   if (rename(path_.c_str(), target_.c_str()) == 0) return absl::OkStatus();
   if (errno != ENOTEMPTY && errno != EEXIST) return SystemError("cannot write");
-  if (syscall(SYS_renameat2, AT_FDCWD, path_.c_str(), AT_FDCWD, target_.c_str(),
-              RENAME_EXCHANGE) == 0) {
-    return absl::OkStatus();
-  }
+  if (Swap(path_, target_)) return absl::OkStatus();
   if (errno != EINVAL && errno != ENOSYS) return SystemError("cannot write");
   return Invalid(
       "this file system cannot swap two folders in one step; remove the "

@@ -1,5 +1,6 @@
 #include "proto/files/system.h"
 
+#include <fcntl.h>
 #include <linux/magic.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
@@ -93,6 +95,11 @@ absl::StatusOr<fs::path> FollowLinks(fs::path path) {
     path = path.parent_path() / (next.has_filename() ? next : FolderOf(next));
   }
   return SystemError("cannot write", ELOOP);
+}
+
+bool Swap(const fs::path& one, const fs::path& other) {
+  return renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(),
+                   RENAME_EXCHANGE) == 0;
 }
 
 absl::StatusOr<fs::path> CreateBeside(

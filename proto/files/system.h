@@ -84,6 +84,9 @@ std::filesystem::path FolderOf(const std::filesystem::path& path);
 // that stands for an open file, such as the one behind /dev/stdout.
 absl::StatusOr<std::filesystem::path> FollowLinks(std::filesystem::path path);
 
+// Exchanges two entries in one step. False, with `errno` set, if it cannot.
+bool Swap(const std::filesystem::path& one, const std::filesystem::path& other);
+
 // Calls `create` with hidden names beside `target` until one is free, and
 // returns that. `create` returns false, with `errno` set, if it fails.
 absl::StatusOr<std::filesystem::path> CreateBeside(

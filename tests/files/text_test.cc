@@ -75,6 +75,7 @@ TEST_F(TextTest, ErrorsGiveLineAndColumn) {
       {"node { name: 'x\n' }", "in:1:16: error: "},
       {"node { name: '\xE9' }", "in: error: node '\\351': field 'name' is not"},
       {"{\"node\": [\n {\"opp\": 1}]}", "in:2:"},
+      {"{\"version\": 1,\n \"version\": 2}", "in:2:"},
       {"{\"node\": [\n", "in:2:1: error: the JSON ends too early"},
   };
   for (const auto& [text, error] : cases) {

@@ -42,15 +42,17 @@ using ::testing::StartsWith;
 using OutputTest = FileTest;
 
 TEST_F(OutputTest, KeepsTheOrderOfSmallAndLargeWrites) {
+  Put("out", "earlier");
   const auto output = *OutputFile::Open("out");
   std::string expected;
   for (int i = 0; i < 60; ++i) {
-    const std::string piece(i % 20 == 19 ? 100'000 : 20'000, 'A' + i);
+    const std::string piece(i % 20 == 19 ? 2'000'000 : 20'000, 'A' + i);
     output->Write(piece);
     expected += piece;
   }
-  EXPECT_FALSE(fs::exists("out"));
+  EXPECT_EQ(Get("out"), "earlier");
   ASSERT_TRUE(output->Commit().ok());
+  EXPECT_THAT(List(), ElementsAre("out"));
   EXPECT_TRUE(Get("out") == expected);
 }
 
