@@ -124,10 +124,19 @@ absl::StatusOr<std::string> JsonToWire(std::string_view json,
   Resolver resolver;
   std::string bytes;
   google::protobuf::json::ParseOptions options;
-  // Otherwise the last of two equal keys would win without a word.
+  const auto parse = [&] {
+    bytes.clear();
+    return google::protobuf::json::JsonToBinaryString(&resolver, UrlOf(type),
+                                                      json, &bytes, options);
+  };
+  // The lenient mode lets the last of two equal keys win without a word, but
+  // only it reads an empty Any.
   options.allow_legacy_nonconformant_behavior = false;
-  const absl::Status parsed = google::protobuf::json::JsonToBinaryString(
-      &resolver, UrlOf(type), json, &bytes, options);
+  absl::Status parsed = parse();
+  if (absl::StrContains(parsed.message(), "@type")) {
+    options.allow_legacy_nonconformant_behavior = true;
+    parsed = parse();
+  }
   if (!parsed.ok()) return Explain(parsed, json, path);
   absl::StatusOr<std::string> normal = Normalize(bytes, type);
   RETURN_IF_ERROR(AtPlace(normal.status(), path));
