@@ -1,0 +1,26 @@
+// Spells a folded graph in Graphviz's language.
+
+#ifndef GRAPHLIFT_CONVERTER_INSPECT_DOT_H_
+#define GRAPHLIFT_CONVERTER_INSPECT_DOT_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "converter/inspect/folding.h"
+#include "converter/inspect/graph_view.h"
+
+namespace graphlift::inspect {
+
+struct DotOptions {
+  std::string_view title;
+  // The vertex to stress. Names are then given in full, with no frames.
+  std::optional<int> focus;
+};
+
+std::string WriteDot(const GraphView& graph, const Folding& folding,
+                     const DotOptions& options);
+
+}  // namespace graphlift::inspect
+
+#endif  // GRAPHLIFT_CONVERTER_INSPECT_DOT_H_

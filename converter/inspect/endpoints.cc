@@ -1,0 +1,204 @@
+#include "converter/inspect/endpoints.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "converter/inspect/node_facts.h"
+#include "proto/tensor_name.h"
+
+namespace graphlift::inspect {
+namespace {
+
+// Whether a scope around the name is `scope`, or "`scope`_1" and so on.
+bool IsInScope(std::string_view name, std::string_view scope) {
+  for (std::string_view part :
+       absl::StrSplit(name.substr(0, name.rfind('/') + 1), '/')) {
+    if (!absl::ConsumePrefix(&part, scope)) continue;
+    if (part.empty() || (absl::ConsumePrefix(&part, "_") &&
+                         std::ranges::all_of(part, absl::ascii_isdigit))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether the node trains, saves or logs, so that what it feeds does too.
+bool StartsUpkeep(const Vertex& vertex) {
+  const std::string_view op = vertex.op();
+  return IsInScope(vertex.name, "gradients") ||
+         IsInScope(vertex.name, "gradient_tape") ||
+         IsInScope(vertex.name, "save") || vertex.name == "saver_filename" ||
+         op.ends_with("Summary") || op.ends_with("SummaryV2") ||
+         op.starts_with("Apply") || op.starts_with("SparseApply") ||
+         op == "VarIsInitializedOp" || op == "IsVariableInitialized";
+}
+
+// Whether the node is run for its effect, or only steers other nodes.
+bool GivesNoResult(const Vertex& vertex, const OpTable& ops) {
+  const std::string_view op = vertex.op();
+  if (op == "_Retval") return false;
+  const proto::OpDef* definition = ops.Find(op);
+  return (definition != nullptr && definition->output_arg().empty()) ||
+         op.starts_with("Assign") || op.ends_with("Switch") || IsVariable(op) ||
+         vertex.name.ends_with("/switch_t") ||
+         vertex.name.ends_with("/switch_f");
+}
+
+bool ReadsOnlyShape(std::string_view op) {
+  return op == "Shape" || op == "ShapeN" || op == "Rank" || op == "Size";
+}
+
+bool ReadsDataset(std::string_view op) {
+  return op.starts_with("IteratorGetNext") || op.starts_with("QueueDequeue");
+}
+
+// The nodes that one side of the signatures names.
+std::vector<int> NamedBySignatures(
+    const GraphView& graph, const proto::MetaGraphDef& meta_graph,
+    decltype(&proto::SignatureDef::inputs) side) {
+  std::vector<std::string_view> names;
+  for (const auto& [key, signature] : meta_graph.signature_def()) {
+    // Such as "__saved_model_init_op", which only a loader runs.
+    if (key.starts_with("__")) continue;
+    for (const auto& [unused, info] : (signature.*side)()) {
+      AddTensorNames(info, names);
+    }
+  }
+  std::set<int> nodes;
+  for (const std::string_view name : names) {
+    if (const auto node = graph.Find(SplitGraphInput(name).node)) {
+      nodes.insert(*node);
+    }
+  }
+  return {nodes.begin(), nodes.end()};
+}
+
+std::vector<int> GuessInputs(const GraphView& graph) {
+  std::vector<int> required, optional, datasets;
+  for (int i = 0; i < graph.size(); ++i) {
+    const std::string_view op = graph[i].op();
+    if (ReadsDataset(op)) datasets.push_back(i);
+    if (!IsPlaceholder(op) || StartsUpkeep(graph[i])) continue;
+    (op == "PlaceholderWithDefault" ? optional : required).push_back(i);
+  }
+  required.insert(required.end(), datasets.begin(), datasets.end());
+  required.insert(required.end(), optional.begin(), optional.end());
+  return required;
+}
+
+struct Flow {
+  bool is_fed = false;         // Its value depends on an input.
+  bool is_fed_values = false;  // And not just on its shape.
+  bool is_upkeep = false;
+  int depth = 0;
+};
+
+// Visits producers before consumers, taking a loop's back edge as absent.
+std::vector<Flow> TraceFlow(const GraphView& graph,
+                            const std::vector<int>& inputs) {
+  const auto consumers = graph.Consumers();
+  std::vector<Flow> flows(graph.size());
+  for (const int input : inputs) flows[input] = {true, true};
+  const auto is_forward = [&](int source) {
+    return !graph[source].op().ends_with("NextIteration");
+  };
+  std::vector<int> waiting(graph.size()), ready;
+  for (int i = 0; i < graph.size(); ++i) {
+    waiting[i] = static_cast<int>(
+        std::ranges::count_if(graph[i].inputs, is_forward, &Edge::source));
+    if (waiting[i] == 0) ready.push_back(i);
+  }
+  for (size_t next = 0; next < ready.size(); ++next) {
+    const int index = ready[next];
+    Flow& flow = flows[index];
+    flow.is_upkeep = StartsUpkeep(graph[index]);
+    for (const Edge& edge : graph[index].inputs) {
+      if (edge.is_control || !is_forward(edge.source)) continue;
+      flow.is_fed |= flows[edge.source].is_fed;
+      flow.is_fed_values |= flows[edge.source].is_fed_values &&
+                            !ReadsOnlyShape(graph[index].op());
+      flow.is_upkeep |= flows[edge.source].is_upkeep;
+      flow.depth = std::max(flow.depth, flows[edge.source].depth + 1);
+    }
+    if (!is_forward(index)) continue;
+    for (const int consumer : consumers[index]) {
+      if (--waiting[consumer] == 0) ready.push_back(consumer);
+    }
+  }
+  return flows;
+}
+
+// The ends of the forward pass, the deepest first.
+std::vector<int> GuessOutputs(const GraphView& graph,
+                              const std::vector<int>& inputs,
+                              const OpTable& ops) {
+  const std::vector<Flow> flows = TraceFlow(graph, inputs);
+  std::vector<bool> is_used(graph.size());
+  for (int i = 0; i < graph.size(); ++i) {
+    if (flows[i].is_upkeep) continue;
+    for (const Edge& edge : graph[i].inputs) {
+      // A NoOp that groups results does not make them any less results.
+      if (!edge.is_control || graph[i].op() != "NoOp")
+        is_used[edge.source] = true;
+    }
+  }
+  std::vector<int> ends;
+  for (int i = 0; i < graph.size(); ++i) {
+    if (graph[i].node != nullptr && !is_used[i] && !flows[i].is_upkeep &&
+        !GivesNoResult(graph[i], ops) && !IsPlaceholder(graph[i].op())) {
+      ends.push_back(i);
+    }
+  }
+  const auto prefer = [&](auto is_likelier) {
+    if (std::ranges::any_of(ends, is_likelier)) {
+      std::erase_if(ends, std::not_fn(is_likelier));
+    }
+  };
+  // The others are stray reads and constants.
+  prefer([&](int end) { return flows[end].is_fed; });
+  std::ranges::stable_sort(ends, std::greater(),
+                           [&](int end) { return flows[end].depth; });
+  // A graph that was never pruned is littered with what Python made in passing.
+  if (std::ranges::any_of(flows, &Flow::is_upkeep)) {
+    constexpr size_t kMostGuesses = 10;
+    prefer([&](int end) { return flows[end].is_fed_values; });
+    prefer([&](int end) { return graph[end].op() != "Exit"; });
+    ends.resize(std::min(ends.size(), kMostGuesses));
+  }
+  return ends;
+}
+
+}  // namespace
+
+Endpoints GuessEndpoints(const GraphView& graph,
+                         const proto::MetaGraphDef& meta_graph,
+                         const OpTable& ops) {
+  Endpoints ends = {
+      NamedBySignatures(graph, meta_graph, &proto::SignatureDef::inputs),
+      NamedBySignatures(graph, meta_graph, &proto::SignatureDef::outputs)};
+  if (ends.outputs.empty()) {
+    if (ends.inputs.empty()) ends.inputs = GuessInputs(graph);
+    ends.outputs = GuessOutputs(graph, ends.inputs, ops);
+  }
+  return ends;
+}
+
+void AddTensorNames(const proto::TensorInfo& info,
+                    std::vector<std::string_view>& names) {
+  if (info.has_name()) names.push_back(info.name());
+  if (info.has_coo_sparse()) {
+    names.push_back(info.coo_sparse().indices_tensor_name());
+    names.push_back(info.coo_sparse().values_tensor_name());
+    names.push_back(info.coo_sparse().dense_shape_tensor_name());
+  }
+  for (const proto::TensorInfo& part : info.composite_tensor().components()) {
+    AddTensorNames(part, names);
+  }
+}
+
+}  // namespace graphlift::inspect

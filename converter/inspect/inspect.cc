@@ -1,0 +1,154 @@
+#include "graphlift/inspect.h"
+
+#include <cstddef>
+#include <numeric>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "converter/inspect/dot.h"
+#include "converter/inspect/folding.h"
+#include "converter/inspect/graph_view.h"
+#include "converter/inspect/node_facts.h"
+#include "converter/inspect/summary.h"
+#include "google/protobuf/arena.h"
+#include "google/protobuf/message.h"
+#include "proto/files/decode_model.h"
+#include "proto/files/model_message.h"
+#include "proto/nearest_names.h"
+#include "proto/status.h"
+#include "proto/tensor_name.h"
+
+namespace graphlift {
+namespace {
+
+using ::google::protobuf::DynamicCastMessage;
+using ::graphlift::inspect::GraphView;
+
+std::vector<inspect::Summary> SummarizeEachGraph(
+    google::protobuf::Message& message) {
+  std::vector<inspect::Summary> summaries;
+  const auto add = [&](proto::GraphDef& graph,
+                       const proto::MetaGraphDef& meta) {
+    inspect::UpdateLegacyShapes(graph);
+    summaries.push_back(inspect::Summarize(graph, meta));
+  };
+  if (auto* graph = DynamicCastMessage<proto::GraphDef>(&message)) {
+    add(*graph, proto::MetaGraphDef::default_instance());
+  } else if (auto* meta = DynamicCastMessage<proto::MetaGraphDef>(&message)) {
+    add(*meta->mutable_graph_def(), *meta);
+  } else {
+    auto& saved_model = DynamicCastMessage<proto::SavedModel>(message);
+    for (proto::MetaGraphDef& each : *saved_model.mutable_meta_graphs()) {
+      add(*each.mutable_graph_def(), each);
+    }
+  }
+  return summaries;
+}
+
+absl::StatusOr<GraphView> ChooseBody(const proto::GraphDef& graph,
+                                     std::string_view name) {
+  const auto& functions = graph.library().function();
+  if (name.empty() && graph.node().empty() && !functions.empty()) {
+    return Invalid(
+        "the graph has only functions; pick one with --function, "
+        "such as ",
+        Quoted(functions[0].signature().name()));
+  }
+  if (name.empty()) return GraphView(graph);
+  NearestNames nearest(name);
+  for (const proto::FunctionDef& function : functions) {
+    if (function.signature().name() == name) return GraphView(function);
+    nearest.Consider(function.signature().name());
+  }
+  return Invalid("there is no function ", Quoted(name), nearest.Suggestion());
+}
+
+absl::StatusOr<int> FindFocus(const GraphView& graph, std::string_view name) {
+  // People also name a node by its tensor, as in "logits:0".
+  for (const std::string_view spelling : {name, SplitGraphInput(name).node}) {
+    if (const std::optional<int> found = graph.Find(spelling)) return *found;
+  }
+  NearestNames nearest(name);
+  for (const inspect::Vertex& vertex : graph.vertices()) {
+    if (graph.Find(vertex.name)) nearest.Consider(vertex.name);
+  }
+  return Invalid("there is no node ", Quoted(name), nearest.Suggestion());
+}
+
+// The vertices up to `radius` edges from `focus`, in either direction.
+std::vector<int> Neighbourhood(const GraphView& graph, int focus, int radius) {
+  const std::vector<std::vector<int>> consumers = graph.Consumers();
+  std::vector<int> distance(graph.size(), -1);
+  std::vector<int> reached = {focus};
+  distance[focus] = 0;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const int vertex = reached[next];
+    if (distance[vertex] == radius) break;
+    const auto reach = [&](int neighbour) {
+      if (distance[neighbour] >= 0) return;
+      distance[neighbour] = distance[vertex] + 1;
+      reached.push_back(neighbour);
+    };
+    // A NoOp that groups half the graph would bring all of that in.
+    const bool is_hub = vertex != focus && graph[vertex].op() == "NoOp";
+    if (is_hub) continue;
+    for (const inspect::Edge& edge : graph[vertex].inputs) reach(edge.source);
+    for (const int consumer : consumers[vertex]) reach(consumer);
+  }
+  return reached;
+}
+
+absl::StatusOr<std::string> Draw(proto::GraphDef& graph,
+                                 const DrawOptions& options,
+                                 std::string_view place) {
+  if (options.depth.value_or(0) < 0) return Invalid("--depth is negative");
+  if (options.radius < 0) return Invalid("--radius is negative");
+  inspect::UpdateLegacyShapes(graph);
+  ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, options.function));
+  inspect::DotOptions dot = {.title = options.function};
+  std::optional<int> depth = options.depth;
+  std::vector<int> shown(body.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  if (!options.around.empty()) {
+    ASSIGN_OR_RETURN(dot.focus, FindFocus(body, options.around));
+    shown = Neighbourhood(body, *dot.focus, options.radius);
+    depth = depth.value_or(0);
+  }
+  const inspect::Folding folding = inspect::Fold(body, shown, depth);
+  constexpr size_t kSlowToLayOut = 1000;
+  if (folding.boxes.size() > kSlowToLayOut && options.warn) {
+    options.warn(FormatWarning(
+        place, absl::StrCat("the picture has ", folding.boxes.size(),
+                            " boxes, which Graphviz is slow to lay out; "
+                            "--depth and --around make it smaller")));
+  }
+  return inspect::WriteDot(body, folding, dot);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> DescribeModel(const Model& model,
+                                          const DescribeOptions& options) {
+  google::protobuf::Arena arena;
+  ASSIGN_OR_RETURN(auto* message, ParseModel(model, arena));
+  const std::vector<inspect::Summary> summaries = SummarizeEachGraph(*message);
+  return options.json ? inspect::SummariesAsJson(model, summaries)
+                      : inspect::SummariesAsText(model, summaries);
+}
+
+absl::StatusOr<std::string> DrawModel(const Model& model,
+                                      const DrawOptions& options) {
+  ASSIGN_OR_RETURN(const Model graph,
+                   SelectFromModel(model, {.graph_only = true}));
+  google::protobuf::Arena arena;
+  ASSIGN_OR_RETURN(auto* message, ParseModel(graph, arena));
+  const std::string& place = model.source().path;
+  absl::StatusOr<std::string> dot =
+      Draw(DynamicCastMessage<proto::GraphDef>(*message), options, place);
+  RETURN_IF_ERROR(AtPlace(dot.status(), place));
+  return dot;
+}
+
+}  // namespace graphlift

@@ -1,0 +1,191 @@
+#include "converter/inspect/summary.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/strip.h"
+#include "converter/inspect/endpoints.h"
+#include "converter/inspect/graph_view.h"
+#include "proto/op_table.h"
+#include "proto/tensor_name.h"
+
+namespace graphlift::inspect {
+namespace {
+
+constexpr size_t kLargestListed = 5;
+
+std::vector<SignatureTensor> ListTensors(
+    const google::protobuf::Map<std::string, proto::TensorInfo>& infos) {
+  std::vector<SignatureTensor> tensors;
+  for (const auto& [key, info] : infos) {
+    SignatureTensor& tensor = tensors.emplace_back();
+    tensor.key = key;
+    tensor.type = {info.dtype(),
+                   info.has_tensor_shape() ? &info.tensor_shape() : nullptr};
+    AddTensorNames(info, tensor.names);
+  }
+  std::ranges::sort(tensors, {}, &SignatureTensor::key);
+  return tensors;
+}
+
+// What strings take, and what a tensor of any other odd type is stored in.
+int64_t StoredBytes(const proto::TensorProto& tensor) {
+  if (tensor.dtype() != proto::DT_STRING) return tensor.ByteSizeLong();
+  size_t bytes = tensor.tensor_content().size();
+  for (const std::string& value : tensor.string_val()) bytes += value.size();
+  return bytes;
+}
+
+class Summarizer {
+ public:
+  Summarizer(const proto::GraphDef& graph,
+             const proto::MetaGraphDef& meta_graph)
+      : summary_{.graph = &graph, .meta_graph = &meta_graph} {
+    for (const proto::FunctionDef& function : graph.library().function()) {
+      functions_.insert(function.signature().name());
+      ops_.Add(function.signature());
+    }
+    ops_.Add(meta_graph.meta_info_def().stripped_op_list());
+  }
+
+  Summary Run() && {
+    const GraphView main(*summary_.graph);
+    AddEndpoints(main);
+    AddBody(main, "");
+    AddSignatures(main);
+    const proto::FunctionDefLibrary& library = summary_.graph->library();
+    for (const proto::FunctionDef& function : library.function()) {
+      AddBody(GraphView(function), function.signature().name());
+    }
+    for (const proto::GradientDef& gradient : library.gradient()) {
+      CheckFunction(gradient.gradient_func(), "", gradient.function_name());
+    }
+    ListOps();
+    std::ranges::stable_sort(summary_.largest, std::greater(), &Weight::bytes);
+    summary_.largest.resize(std::min(summary_.largest.size(), kLargestListed));
+    return std::move(summary_);
+  }
+
+ private:
+  void AddEndpoints(const GraphView& graph) {
+    const auto describe = [&](int index) {
+      const Vertex& vertex = graph[index];
+      return Endpoint{vertex.name, vertex.op(), TypeOf(*vertex.node, ops_)};
+    };
+    const Endpoints ends = GuessEndpoints(graph, *summary_.meta_graph, ops_);
+    for (const int i : ends.inputs) summary_.inputs.push_back(describe(i));
+    for (const int i : ends.outputs) summary_.outputs.push_back(describe(i));
+  }
+
+  void AddSignatures(const GraphView& graph) {
+    for (const auto& [key, signature] : summary_.meta_graph->signature_def()) {
+      summary_.signatures.push_back({key, signature.method_name(),
+                                     ListTensors(signature.inputs()),
+                                     ListTensors(signature.outputs())});
+    }
+    std::ranges::sort(summary_.signatures, {}, &Signature::key);
+    for (const Signature& signature : summary_.signatures) {
+      for (const auto* side : {&signature.inputs, &signature.outputs}) {
+        for (const SignatureTensor& tensor : *side) {
+          for (const std::string_view name : tensor.names) {
+            if (graph.Find(SplitGraphInput(name).node)) continue;
+            summary_.dangling.push_back({"signature", name, "", signature.key});
+          }
+        }
+      }
+    }
+  }
+
+  void AddBody(const GraphView& body, std::string_view function) {
+    for (const Vertex& vertex : body.vertices()) {
+      for (const Edge& edge : vertex.inputs) {
+        if (body[edge.source].role != Vertex::Role::kMissing) continue;
+        summary_.dangling.push_back(
+            {"input", body[edge.source].name, function, vertex.name});
+      }
+      if (vertex.node == nullptr) continue;
+      ++counts_[vertex.op()];
+      AddWeight(*vertex.node, function);
+      CheckColocations(*vertex.node, body, function);
+      for (const std::string_view name : FunctionsNamedBy(*vertex.node)) {
+        CheckFunction(name, function, vertex.name);
+      }
+    }
+  }
+
+  void AddWeight(const proto::NodeDef& node, std::string_view function) {
+    const proto::TensorProto* value = ConstantValue(node);
+    if (value == nullptr && !IsVariable(node.op())) return;
+    const TensorType type = TypeOf(node, ops_);
+    const std::optional<int64_t> known = BytesOf(type);
+    const int64_t bytes = known ? *known : value ? StoredBytes(*value) : 0;
+    summary_.largest.push_back(
+        {node.name(), function, value == nullptr, type, bytes});
+    WeightTotal& total = value ? summary_.constants : summary_.variables;
+    ++total.count;
+    total.bytes +=
+        std::min(bytes, std::numeric_limits<int64_t>::max() - total.bytes);
+  }
+
+  void CheckColocations(const proto::NodeDef& node, const GraphView& body,
+                        std::string_view function) {
+    const auto classes = node.attr().find("_class");
+    if (classes == node.attr().end()) return;
+    for (std::string_view name : classes->second.list().s()) {
+      if (absl::ConsumePrefix(&name, "loc:@") && !body.Find(name)) {
+        summary_.dangling.push_back(
+            {"colocation", name, function, node.name()});
+      }
+    }
+  }
+
+  // An op may stand where a function does, as in SymbolicGradient.
+  void CheckFunction(std::string_view name, std::string_view function,
+                     std::string_view user) {
+    if (ops_.Find(name) == nullptr) {
+      summary_.dangling.push_back({"function", name, function, user});
+    }
+  }
+
+  void ListOps() {
+    for (const auto& [op, count] : counts_) summary_.ops.push_back({op, count});
+    std::ranges::sort(summary_.ops, {}, [](const OpCount& entry) {
+      return std::pair(-entry.count, entry.op);
+    });
+    for (const OpCount& entry : summary_.ops) {
+      if (!functions_.contains(entry.op) && !ops_.FindBuiltin(entry.op)) {
+        summary_.custom_ops.push_back(entry);
+      }
+    }
+  }
+
+  Summary summary_;
+  OpTable ops_;
+  absl::flat_hash_set<std::string_view> functions_;
+  absl::flat_hash_map<std::string_view, int64_t> counts_;
+};
+
+}  // namespace
+
+Summary Summarize(const proto::GraphDef& graph,
+                  const proto::MetaGraphDef& meta_graph) {
+  return Summarizer(graph, meta_graph).Run();
+}
+
+std::optional<int> ProducerOf(const proto::GraphDef& graph) {
+  if (graph.has_versions()) return graph.versions().producer();
+  if (graph.version() != 0) return graph.version();
+  return std::nullopt;
+}
+
+std::string_view EncodingName(Encoding encoding) {
+  if (encoding == Encoding::kBinary) return "binary";
+  return encoding == Encoding::kText ? "text" : "json";
+}
+
+}  // namespace graphlift::inspect
