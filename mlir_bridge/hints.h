@@ -12,7 +12,8 @@
 namespace graphlift {
 namespace hint {
 
-// Of a node, a function, an argument or a func value: hints by attribute name.
+// Of a node, a function, an argument, a declared attribute or a func value:
+// the hints of its values, by their names.
 inline constexpr llvm::StringLiteral kAttrs = "attrs";
 
 // Of a node or a return: for each data operand, the port as it was written.
@@ -26,6 +27,9 @@ inline constexpr llvm::StringLiteral kFullType = "full_type";
 
 // Of a value: the source lacked it, and it is only there for TensorFlow.
 inline constexpr llvm::StringLiteral kAbsent = "absent";
+// That is so of one attribute, which TensorFlow's parser insists on for loops.
+inline constexpr llvm::StringLiteral kAddedAttr = "parallel_iterations";
+inline constexpr int64_t kAddedAttrValue = 10;
 // Of a value: the fields that the IR has no place for, by message.
 inline constexpr llvm::StringLiteral kValueRest = "value_rest";
 inline constexpr llvm::StringLiteral kListRest = "list_rest";
@@ -54,9 +58,6 @@ inline constexpr llvm::StringLiteral kAttrDefOrder = "attr_def_order";
 inline constexpr llvm::StringLiteral kNoSignature = "no_signature";
 // Of an argument or a result: an ArgDef with just its `handle_data`.
 inline constexpr llvm::StringLiteral kHandleData = "handle_data";
-// Of a declared attribute: the hints of its two values.
-inline constexpr llvm::StringLiteral kDefaultValue = "default_value";
-inline constexpr llvm::StringLiteral kAllowedValues = "allowed_values";
 
 // Of a graph: the functions of its gradients, in their order.
 inline constexpr llvm::StringLiteral kGradientOrder = "gradient_order";

@@ -158,9 +158,8 @@ Lifted<> ValueLifter::LiftHintedShape(const proto::TensorShapeProto& shape) {
 
 Lifted<> ValueLifter::LiftCopiedTensor(const proto::TensorProto& tensor,
                                        const LiftTensorOptions& options) {
-  absl::Cord content((std::string(tensor.tensor_content())));
-  content.Flatten();
-  return LiftTensor(tensor, content, options, context_);
+  return LiftTensor(tensor, MoveToCord(tensor.tensor_content()), options,
+                    context_);
 }
 
 }  // namespace graphlift

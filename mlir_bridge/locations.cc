@@ -79,4 +79,9 @@ std::string PlaceOf(mlir::Operation* op) {
   return "";
 }
 
+std::string FileOf(mlir::Operation* op) {
+  const mlir::FileLineColRange place = SplitLocation(op->getLoc()).place;
+  return place ? place.getFilename().str() : "";
+}
+
 }  // namespace graphlift

@@ -42,6 +42,8 @@ mlir::Location WrittenLocation(mlir::Location location);
 std::string PlaceOf(mlir::Location location);
 // That of the op, or else of the nearest op around it that has one.
 std::string PlaceOf(mlir::Operation* op);
+// Just the file of the op's own place, or nothing.
+std::string FileOf(mlir::Operation* op);
 
 }  // namespace graphlift
 

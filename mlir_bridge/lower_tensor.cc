@@ -72,7 +72,7 @@ absl::StatusOr<absl::Cord> LowerTensor(mlir::Attribute attr, Hint hints,
                                        int depth, proto::TensorProto& tensor) {
   if (const auto verbatim = llvm::dyn_cast<tf_type::TensorProtoAttr>(attr)) {
     RETURN_IF_ERROR(LowerVerbatim(verbatim, hints, depth, tensor));
-    return absl::Cord(std::exchange(*tensor.mutable_tensor_content(), {}));
+    return MoveToCord(std::exchange(*tensor.mutable_tensor_content(), {}));
   }
   ASSIGN_OR_RETURN(TensorValues values, ReadTensor(attr));
   const auto type =

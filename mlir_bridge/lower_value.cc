@@ -134,13 +134,13 @@ absl::StatusOr<absl::Cord> LowerSerializedValue(mlir::Attribute attr,
   if (!IsTensorAttr(attr) || hints[hint::kValueRest]) {
     RETURN_IF_ERROR(LowerValue(attr, hints, depth, value));
     if (value.ByteSizeLong() >= kMessageSizeLimit) return TooLarge("the value");
-    return absl::Cord(SerializeDeterministically(value));
+    return MoveToCord(SerializeDeterministically(value));
   }
   proto::TensorProto& tensor = *value.mutable_tensor();
   ASSIGN_OR_RETURN(absl::Cord content,
                    LowerTensor(attr, hints, depth + 1, tensor));
   if (tensor.ByteSizeLong() >= kMessageSizeLimit) return TooLarge("the tensor");
-  absl::Cord fields(SerializeDeterministically(tensor));
+  absl::Cord fields = MoveToCord(SerializeDeterministically(tensor));
   if (!content.empty()) {
     AppendField(proto::TensorProto::kTensorContentFieldNumber,
                 std::move(content), fields);

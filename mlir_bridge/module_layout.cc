@@ -48,9 +48,9 @@ proto::OpDef DescribeFunction(tfg::FuncOp function) {
     proto::OpDef::AttrDef& attr = *definition.add_attr();
     attr.set_name(tfg::AttrKey(entry.getName()));
     const Hint fields(entry.getValue());
-    if (const auto type = fields["function_type"].As<mlir::StringAttr>())
+    if (const auto type = fields[tfg::kAttrDefTypeKey].As<mlir::StringAttr>())
       attr.set_type(type.getValue());
-    const mlir::Attribute value = fields[hint::kDefaultValue].attr();
+    const mlir::Attribute value = fields[tfg::kAttrDefDefaultKey].attr();
     if (value &&
         !LowerValue(value, {}, /*depth=*/0, *attr.mutable_default_value())
              .ok()) {

@@ -63,10 +63,8 @@ absl::Status ReadResource(mlir::DenseResourceElementsAttr resource,
 absl::StatusOr<TensorValues> ReadTensorProto(tf_type::TensorProtoAttr attr) {
   ASSIGN_OR_RETURN(const proto::TensorProto tensor,
                    DemangleTensor(attr.getValue()));
-  absl::Cord content(tensor.tensor_content());
-  content.Flatten();
   std::optional<DecodedTensor> decoded =
-      DecodeTensor(tensor, std::move(content));
+      DecodeTensor(tensor, MoveToCord(tensor.tensor_content()));
   if (!decoded) return Invalid("the tensor holds no plain numbers or strings");
   return std::move(decoded->values);
 }
@@ -107,8 +105,8 @@ absl::StatusOr<TensorValues> ReadTensor(mlir::Attribute attr) {
       values.strings.emplace_back(element);
     }
   } else if (*count > 0) {
-    values.bytes = DenseBytes(llvm::cast<mlir::DenseIntOrFPElementsAttr>(attr));
-    values.bytes.Flatten();
+    values.bytes = MoveToCord(
+        DenseBytes(llvm::cast<mlir::DenseIntOrFPElementsAttr>(attr)));
   }
   if (const int64_t stored = values.CountStored();
       stored != 1 && stored != *count) {

@@ -171,6 +171,34 @@ absl::Status ApplyShapeHint(mlir::Attribute hint,
   return absl::OkStatus();
 }
 
+mlir::ArrayAttr LiftHandleData(const proto::OpDef::ArgDef& arg,
+                               mlir::MLIRContext* context) {
+  llvm::SmallVector<mlir::Type> types;
+  for (const auto& held : arg.handle_data()) {
+    types.push_back(LiftTensorType(held.dtype(), held.shape(), context));
+  }
+  return mlir::Builder(context).getTypeArrayAttr(types);
+}
+
+absl::Status LowerHandleData(mlir::Attribute types, proto::OpDef::ArgDef& arg) {
+  const auto items = llvm::dyn_cast<mlir::ArrayAttr>(types);
+  if (!items)
+    return Invalid("expected a list of tensor types, but found ",
+                   Describe(types));
+  for (const mlir::Attribute item : items) {
+    const auto type = llvm::dyn_cast<mlir::TypeAttr>(item);
+    const auto tensor =
+        type ? llvm::dyn_cast<mlir::ShapedType>(type.getValue()) : nullptr;
+    if (!tensor)
+      return Invalid("expected a tensor type, but found ", Describe(item));
+    ASSIGN_OR_RETURN(const proto::DataType dtype, LowerDataType(tensor));
+    auto& held = *arg.add_handle_data();
+    held.set_dtype(dtype);
+    *held.mutable_shape() = LowerShape(tensor);
+  }
+  return absl::OkStatus();
+}
+
 tf_type::FullTypeAttr LiftFullType(const proto::FullTypeDef& type,
                                    mlir::MLIRContext* context) {
   mlir::Builder builder(context);

@@ -32,6 +32,11 @@ mlir::DictionaryAttr ShapeHint(const proto::TensorShapeProto& shape,
 absl::Status ApplyShapeHint(mlir::Attribute hint,
                             proto::TensorShapeProto& shape);
 
+// The `handle_data` of a function's argument, as a list of tensor types.
+mlir::ArrayAttr LiftHandleData(const proto::OpDef::ArgDef& arg,
+                               mlir::MLIRContext* context);
+absl::Status LowerHandleData(mlir::Attribute types, proto::OpDef::ArgDef& arg);
+
 // These two drop unknown fields. `depth` is that of the message in its file.
 tf_type::FullTypeAttr LiftFullType(const proto::FullTypeDef& type,
                                    mlir::MLIRContext* context);

@@ -19,12 +19,6 @@ static_assert(std::endian::native == std::endian::little,
 using ::google::protobuf::RepeatedField;
 using Tensor = proto::TensorProto;
 
-absl::Cord FlatCord(std::string bytes) {
-  absl::Cord cord(std::move(bytes));
-  cord.Flatten();
-  return cord;
-}
-
 // A list whose items are wider than the elements: `int_val` or `half_val`.
 bool IsWidened(const NumericType& type) {
   return type.bytes < 4 && (type.list_field == Tensor::kIntValFieldNumber ||
@@ -124,9 +118,9 @@ bool DecodeNumbers(std::string_view list, absl::Cord content,
   if (!content.empty()) {
     values.bytes = std::move(content);
   } else if (!IsWidened(type)) {
-    values.bytes = FlatCord(std::string(list));
+    values.bytes = MoveToCord(std::string(list));
   } else if (std::optional<std::string> narrowed = NarrowList(list, type)) {
-    values.bytes = FlatCord(*std::move(narrowed));
+    values.bytes = MoveToCord(*std::move(narrowed));
   } else {
     return false;
   }
@@ -205,7 +199,7 @@ void TensorValues::Resize(int64_t stored) {
   std::string resized(view().substr(0, size));
   resized.reserve(size);
   while (resized.size() < size) resized += last;
-  bytes = FlatCord(std::move(resized));
+  bytes = MoveToCord(std::move(resized));
 }
 
 std::optional<DecodedTensor> DecodeTensor(const Tensor& tensor,
@@ -240,7 +234,7 @@ std::optional<DecodedTensor> DecodeTensor(const Tensor& tensor,
   if (is_content ? stored != *count : stored > *count) return std::nullopt;
   if (stored == 0 && *count > 0) {  // No values at all stand for zeros.
     if (type != nullptr)
-      values.bytes = FlatCord(std::string(type->bytes, '\0'));
+      values.bytes = MoveToCord(std::string(type->bytes, '\0'));
     if (type == nullptr) values.strings.emplace_back();
   }
   return DecodedTensor{
@@ -261,7 +255,7 @@ absl::StatusOr<absl::Cord> EncodeTensor(TensorValues values,
   const NumericType* type = FindNumericType(values.dtype);
   if (encoding.is_content) {
     return type ? std::move(values.bytes)
-                : absl::Cord(JoinStrings(values.strings));
+                : MoveToCord(JoinStrings(values.strings));
   }
   if (type == nullptr) {
     for (std::string& element : values.strings)

@@ -1,5 +1,6 @@
 #include "proto/wire.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -24,6 +25,8 @@ uint32_t LengthDelimitedTag(int number) {
                                  WireFormatLite::WIRETYPE_LENGTH_DELIMITED);
 }
 
+}  // namespace
+
 absl::Status Malformed(const google::protobuf::MessageLite& message) {
   const std::string_view type = message.GetTypeName();
   return Invalid("not a valid ", type.substr(type.rfind('.') + 1),
@@ -31,8 +34,6 @@ absl::Status Malformed(const google::protobuf::MessageLite& message) {
                  "deeper than protobuf's ",
                  kMessageDepthLimit, " levels");
 }
-
-}  // namespace
 
 absl::Status TooLarge(std::string_view what) {
   return Invalid(what, " is 2 GiB or more, which is protobuf's limit");
@@ -78,21 +79,30 @@ absl::Status MergeWire(std::string_view bytes, int depth,
   return Malformed(message);
 }
 
-absl::StatusOr<std::vector<std::string_view>> SplitField(
-    absl::Span<const std::string_view> parts, int number, int depth,
-    google::protobuf::MessageLite& rest) {
-  std::vector<std::string_view> payloads;
+absl::Status SplitFields(absl::Span<const std::string_view> parts,
+                         absl::Span<const FieldSink> sinks, int depth,
+                         google::protobuf::MessageLite& rest) {
   for (const std::string_view part : parts) {
     WireReader reader(part);
     for (WireField field; reader.Next(field);) {
-      if (field.Holds(number)) {
-        payloads.push_back(field.payload);
+      const auto sink =
+          std::ranges::find(sinks, field.number, &FieldSink::number);
+      if (field.is_length_delimited && sink != sinks.end()) {
+        sink->payloads->push_back(field.payload);
       } else {
         RETURN_IF_ERROR(MergeWire(field.bytes, depth, rest));
       }
     }
     if (!reader.ok()) return Malformed(rest);
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<WireParts> SplitField(absl::Span<const std::string_view> parts,
+                                     int number, int depth,
+                                     google::protobuf::MessageLite& rest) {
+  WireParts payloads;
+  RETURN_IF_ERROR(SplitFields(parts, {{number, &payloads}}, depth, rest));
   return payloads;
 }
 

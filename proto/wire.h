@@ -24,6 +24,10 @@ inline constexpr uint64_t kMessageSizeLimit = uint64_t{1} << 31;
 // How many levels of messages protobuf parses below the outermost one.
 inline constexpr int kMessageDepthLimit = 100;
 
+// The fields of a map's entry.
+inline constexpr int kMapKeyField = 1;
+inline constexpr int kMapValueField = 2;
+
 // The refusals that name those limits. `what` is the subject, as in "the file".
 absl::Status TooLarge(std::string_view what);
 absl::Status TooDeep();
@@ -60,12 +64,28 @@ class WireReader {
 absl::Status MergeWire(std::string_view bytes, int depth,
                        google::protobuf::MessageLite& message);
 
-// Returns views of the payloads of the length-delimited field `number`, and
-// merges all other fields into `rest`. A singular message that occurs more than
-// once is the concatenation of its payloads; so `parts` is a list as well.
-absl::StatusOr<std::vector<std::string_view>> SplitField(
-    absl::Span<const std::string_view> parts, int number, int depth,
-    google::protobuf::MessageLite& rest);
+// A singular message that occurs more than once is the concatenation of its
+// payloads, so a message is a list of parts, as a repeated field is.
+using WireParts = std::vector<std::string_view>;
+
+struct FieldSink {
+  int number;
+  WireParts* payloads;
+};
+
+// Gives each sink views of the payloads of its length-delimited field, and
+// merges all other fields into `rest`.
+absl::Status SplitFields(absl::Span<const std::string_view> parts,
+                         absl::Span<const FieldSink> sinks, int depth,
+                         google::protobuf::MessageLite& rest);
+
+// The same for one field.
+absl::StatusOr<WireParts> SplitField(absl::Span<const std::string_view> parts,
+                                     int number, int depth,
+                                     google::protobuf::MessageLite& rest);
+
+// The error for bytes that are no well-formed `message`.
+absl::Status Malformed(const google::protobuf::MessageLite& message);
 
 // Serializes with map entries in order, so that equal messages give equal
 // bytes.

@@ -47,6 +47,16 @@ llvm::StringRef NodeDevice(mlir::Operation* node) {
   return StringOrEmpty(node, kDeviceAttr);
 }
 
+mlir::DictionaryAttr AttrsWithProperties(mlir::Operation* op) {
+  const auto properties = llvm::dyn_cast_if_present<mlir::DictionaryAttr>(
+      op->getPropertiesAsAttribute());
+  if (!properties) return op->getRawDictionaryAttrs();
+  mlir::NamedAttrList all(op->getRawDictionaryAttrs());
+  for (const mlir::NamedAttribute property : properties)
+    all.set(property.getName(), property.getValue());
+  return all.getDictionary(op->getContext());
+}
+
 mlir::OperandRange DataOperands(mlir::Operation* node) {
   return node->getOperands().take_front(CountDataOperands(node));
 }

@@ -29,6 +29,10 @@ bool IsControl(mlir::Value value);
 llvm::StringRef NodeName(mlir::Operation* node);
 llvm::StringRef NodeDevice(mlir::Operation* node);
 
+// The attributes of an unregistered op, with those in `<{...}>`. TensorFlow
+// registers ops that we do not, and prints some of their attributes there.
+mlir::DictionaryAttr AttrsWithProperties(mlir::Operation* op);
+
 // These two serve `tfg.return` as well.
 mlir::OperandRange DataOperands(mlir::Operation* node);
 mlir::OperandRange ControlOperands(mlir::Operation* node);

@@ -52,6 +52,10 @@ mlir::LogicalResult VerifyNode(mlir::Operation* node) {
   if (node->getNumOperands() != 0 && IsExternal(node)) {
     return NodeError(node) << "a node outside the graph cannot have inputs";
   }
+  if (const mlir::Attribute properties = node->getPropertiesAsAttribute();
+      properties && !llvm::isa<mlir::DictionaryAttr>(properties)) {
+    return NodeError(node) << "properties must be a dictionary";
+  }
   return VerifyNodeFields(node);
 }
 

@@ -37,6 +37,12 @@ inline constexpr llvm::StringLiteral kGenericArgAttrsAttr = "tfg.arg_attrs";
 
 // On a function: the attributes that its signature declares.
 inline constexpr llvm::StringLiteral kAttrDefsAttr = "tfg.func_attrs";
+// The keys of each of those.
+inline constexpr llvm::StringLiteral kAttrDefTypeKey = "function_type";
+inline constexpr llvm::StringLiteral kAttrDefDescriptionKey = "description";
+inline constexpr llvm::StringLiteral kAttrDefMinimumKey = "minimum";
+inline constexpr llvm::StringLiteral kAttrDefDefaultKey = "default_value";
+inline constexpr llvm::StringLiteral kAttrDefAllowedKey = "allowed_values";
 // On a generic function: the names of its control results again, which
 // TensorFlow's exporter needs.
 inline constexpr llvm::StringLiteral kControlOutputAttr = "control_output";

@@ -22,10 +22,6 @@ absl::StatusOr<Model> DecodeModel(const InputFile& input,
 
 absl::StatusOr<proto::OpList> DecodeOpList(const InputFile& input);
 
-// Applies `tags` and `graph_only`.
-absl::StatusOr<Model> SelectFromModel(const Model& model,
-                                      const ReadOptions& options);
-
 // Positions in the repeated fields on the way to a function or a node.
 struct NodeAddress {
   int meta_graph = 0;

@@ -29,6 +29,10 @@ struct ReadOptions {
 absl::StatusOr<Model> ReadModel(const std::string& path,
                                 const ReadOptions& options = {});
 
+// Applies `tags` and `graph_only` to a model that has come from elsewhere.
+absl::StatusOr<Model> SelectFromModel(const Model& model,
+                                      const ReadOptions& options);
+
 struct WriteOptions {
   // Overrides the encoding that the path's extension stands for.
   std::optional<Encoding> encoding;
