@@ -1,0 +1,200 @@
+#include "converter/export/export_model.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "converter/export/export_function.h"
+#include "mlir_bridge/message_attr.h"
+#include "mlir_bridge/module_layout.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift {
+namespace {
+
+using GraphDef = proto::GraphDef;
+
+absl::Status LowerRest(mlir::Operation* op, llvm::StringRef name, int depth,
+                       google::protobuf::Message& rest) {
+  return AtPlace(
+      Within(LowerMessage(op->getAttr(name), depth, rest), "attribute", name),
+      PlaceOf(op));
+}
+
+// Null if the module has only functions, or nothing.
+absl::StatusOr<tfg::GraphOp> FindGraph(mlir::ModuleOp module) {
+  tfg::GraphOp found;
+  for (mlir::Operation& op : *module.getBody()) {
+    const auto graph = llvm::dyn_cast<tfg::GraphOp>(op);
+    if (graph && found)
+      return AtPlace(Invalid("a module can hold only one tfg.graph"),
+                     PlaceOf(&op));
+    if (graph) found = graph;
+    if (!graph && !llvm::isa<tfg::FuncOp>(op)) {
+      return AtPlace(
+          Invalid(Quoted(op.getName().getStringRef()),
+                  " has no GraphDef form; expected tfg.graph or tfg.func"),
+          PlaceOf(&op));
+    }
+  }
+  return found;
+}
+
+void LowerVersions(tf_type::VersionAttr version, GraphDef& graph) {
+  proto::VersionDef versions;
+  versions.set_producer(version.getProducer());
+  versions.set_min_consumer(version.getMinConsumer());
+  for (const int32_t bad : version.getBadConsumers())
+    versions.add_bad_consumers(bad);
+  if (versions.ByteSizeLong() != 0)
+    graph.mutable_versions()->MergeFrom(versions);
+}
+
+// Appends the `library` field, and takes it out of `rest`.
+absl::Status ExportLibrary(mlir::ModuleOp module, Hint gradient_order,
+                           int depth, const OpTable& ops, ExportState& state,
+                           GraphDef& rest, absl::Cord& out) {
+  absl::Cord library;
+  google::protobuf::RepeatedPtrField<proto::GradientDef> gradients;
+  for (tfg::FuncOp function : module.getOps<tfg::FuncOp>()) {
+    absl::StatusOr<absl::Cord> exported =
+        ExportFunction(function, depth + 1, ops, state);
+    const std::optional<llvm::StringRef> gradient_name = function.getGradient();
+    absl::Status status = exported.status();
+    if (gradient_name) status.Update(CheckText(*gradient_name));
+    if (!status.ok())
+      return AtPlace(Within(status, "function", function.getSymName()),
+                     PlaceOf(function));
+    AppendField(proto::FunctionDefLibrary::kFunctionFieldNumber,
+                *std::move(exported), library);
+    if (gradient_name) {
+      proto::GradientDef& gradient = *gradients.Add();
+      gradient.set_function_name(function.getSymName());
+      gradient.set_gradient_func(*gradient_name);
+    }
+  }
+  if (library.empty() && !rest.has_library()) return absl::OkStatus();
+  gradients.MergeFrom(rest.library().gradient());
+  RestoreOrder(
+      gradient_order,
+      [](const proto::GradientDef& each) -> std::string_view {
+        return each.function_name();
+      },
+      gradients);
+  rest.mutable_library()->mutable_gradient()->Swap(&gradients);
+  library.Append(MoveToCord(SerializeDeterministically(rest.library())));
+  rest.clear_library();
+  AppendField(GraphDef::kLibraryFieldNumber, std::move(library), out);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<absl::Cord> ExportGraph(mlir::ModuleOp module, int depth,
+                                       const proto::OpList& given_ops,
+                                       ExportState& state) {
+  ASSIGN_OR_RETURN(tfg::GraphOp graph, FindGraph(module));
+  ASSIGN_OR_RETURN(OpTable ops, OpsOf(module));
+  ops.Add(given_ops);
+  absl::Cord out;
+  GraphDef rest;
+  Hint hints;
+  if (graph) {
+    hints = HintsOf(graph);
+    state.WarnOfDropped(graph, graph->getDiscardableAttrDictionary(),
+                        [](llvm::StringRef name) { return name == kRestAttr; });
+    RETURN_IF_ERROR(LowerRest(graph, kRestAttr, depth, rest));
+    LowerVersions(graph.getVersion(), rest);
+    InputSpeller speller(graph.getBlock(), ops);
+    RETURN_IF_ERROR(speller.AssignNames());
+    RETURN_IF_ERROR(state.WriteNodes(
+        graph.getBlock(), speller, GraphDef::kNodeFieldNumber, depth + 1, out));
+  }
+  RETURN_IF_ERROR(ExportLibrary(module, hints[hint::kGradientOrder], depth + 1,
+                                ops, state, rest, out));
+  out.Append(MoveToCord(SerializeDeterministically(rest)));
+  return out;
+}
+
+absl::StatusOr<absl::Cord> ExportMetaGraph(mlir::ModuleOp module, int depth,
+                                           const proto::OpList& ops,
+                                           ExportState& state) {
+  proto::MetaGraphDef rest;
+  RETURN_IF_ERROR(LowerRest(module, kMetaGraphAttr, depth, rest));
+  absl::Cord out;
+  if (rest.has_meta_info_def()) {
+    AppendField(proto::MetaGraphDef::kMetaInfoDefFieldNumber,
+                MoveToCord(SerializeDeterministically(rest.meta_info_def())),
+                out);
+    rest.clear_meta_info_def();
+  }
+  if (!module.getBody()->empty()) {
+    ASSIGN_OR_RETURN(absl::Cord graph,
+                     ExportGraph(module, depth + 1, ops, state));
+    AppendField(proto::MetaGraphDef::kGraphDefFieldNumber, std::move(graph),
+                out);
+  }
+  out.Append(MoveToCord(SerializeDeterministically(rest)));
+  return out;
+}
+
+absl::StatusOr<absl::Cord> ExportSavedModel(mlir::ModuleOp module,
+                                            const proto::OpList& ops,
+                                            ExportState& state) {
+  proto::SavedModel rest;
+  RETURN_IF_ERROR(LowerRest(module, kSavedModelAttr, /*depth=*/0, rest));
+  if (!module->hasAttr(kMetaGraphAttr) &&
+      !llvm::all_of(*module.getBody(), llvm::IsaPred<mlir::ModuleOp>)) {
+    return Invalid(
+        "the graph of a SavedModel must be in a module with the attribute ",
+        std::string_view(kMetaGraphAttr));
+  }
+  absl::Cord out = MoveToCord(SerializeDeterministically(rest));
+  for (const mlir::ModuleOp holder : GraphModules(module)) {
+    ASSIGN_OR_RETURN(absl::Cord meta_graph,
+                     ExportMetaGraph(holder, /*depth=*/1, ops, state));
+    AppendField(proto::SavedModel::kMetaGraphsFieldNumber,
+                std::move(meta_graph), out);
+  }
+  return out;
+}
+
+absl::StatusOr<Model> ExportKind(mlir::ModuleOp module,
+                                 const proto::OpList& ops, ExportState& state) {
+  RETURN_IF_ERROR(CheckFormatVersion(module));
+  ModelKind kind = ModelKind::kGraphDef;
+  absl::Cord bytes;
+  if (module->hasAttr(kSavedModelAttr)) {
+    kind = ModelKind::kSavedModel;
+    ASSIGN_OR_RETURN(bytes, ExportSavedModel(module, ops, state));
+  } else if (module->hasAttr(kMetaGraphAttr)) {
+    kind = ModelKind::kMetaGraph;
+    ASSIGN_OR_RETURN(bytes, ExportMetaGraph(module, /*depth=*/0, ops, state));
+  } else if (module.getBody()->empty()) {
+    return Invalid(
+        "the module holds no graph: expected a tfg.graph or a tfg.func");
+  } else {
+    ASSIGN_OR_RETURN(bytes, ExportGraph(module, /*depth=*/0, ops, state));
+  }
+  if (bytes.size() >= kMessageSizeLimit) return TooLarge("the model");
+  return Model(kind, std::move(bytes), {.path = FileOf(module)});
+}
+
+}  // namespace
+
+absl::StatusOr<Model> ExportModel(mlir::ModuleOp module,
+                                  const proto::OpList& ops,
+                                  const WarningHandler& warn) {
+  ExportState state = {.warn = warn};
+  absl::StatusOr<Model> model = ExportKind(module, ops, state);
+  if (!model.ok()) return AtPlace(model.status(), FileOf(module));
+  if (warn && module->hasAttr(kHasHintsAttr) && !HintsOf(module)[hint::kKept]) {
+    warn(FormatWarning(FileOf(module),
+                       "the IR's locations were dropped, and with them the "
+                       "source's spelling and any debug info "
+                       "or unknown fields of its nodes; give mlir-opt "
+                       "--mlir-print-debuginfo to keep them"));
+  }
+  return model;
+}
+
+}  // namespace graphlift

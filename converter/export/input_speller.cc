@@ -1,0 +1,228 @@
+#include "converter/export/input_speller.h"
+
+#include <optional>
+#include <utility>
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+#include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/locations.h"
+#include "mlir_bridge/message_attr.h"
+#include "mlir_bridge/output_layout.h"
+#include "proto/status.h"
+#include "proto/tensor_name.h"
+
+namespace graphlift {
+namespace {
+
+std::optional<std::string_view> PortOf(Hint hint) {
+  const auto port = hint.As<mlir::StringAttr>();
+  if (!port || !(port.empty() || port.getValue().starts_with(':')))
+    return std::nullopt;
+  return port.getValue();
+}
+
+void AppendNumberedPort(int number, Hint port_hint, std::string& spelling) {
+  if (const auto port = PortOf(port_hint);
+      port && PortNumber(*port) == number &&
+      (!port->empty() || SplitGraphInput(spelling).port.empty())) {
+    spelling += *port;
+  } else if (number != 0 || !SplitGraphInput(spelling).port.empty()) {
+    absl::StrAppend(&spelling, ":", number);
+  }
+}
+
+}  // namespace
+
+InputSpeller::InputSpeller(mlir::Block& body, const OpTable& ops)
+    : body_(body),
+      ops_(ops),
+      form_(Form::kGraph),
+      name_attr_(mlir::StringAttr::get(body.getParentOp()->getContext(),
+                                       tfg::kNameAttr)) {
+  if (auto function = llvm::dyn_cast<tfg::FuncOp>(body.getParentOp())) {
+    form_ = function.getGeneric() ? Form::kGeneric : Form::kConcrete;
+  }
+}
+
+absl::Status InputSpeller::AssignNames() {
+  llvm::DenseSet<mlir::Attribute> taken;
+  llvm::SmallVector<std::pair<const void*, std::string>> unnamed;
+  for (mlir::Operation& op : body_) {
+    if (!tfg::IsNode(&op) || tfg::IsExternal(&op)) continue;
+    const mlir::Attribute name = op.getDiscardableAttr(name_attr_);
+    if (!name) {
+      unnamed.emplace_back(&op, op.getName().stripDialect());
+    } else if (!taken.insert(name).second) {
+      return AtPlace(Invalid("two nodes are named ", Quoted(tfg::NodeName(&op)),
+                             ", so inputs are ambiguous; rename one"),
+                     PlaceOf(&op));
+    }
+  }
+  if (auto function = llvm::dyn_cast<tfg::FuncOp>(body_.getParentOp())) {
+    for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
+      if (const mlir::Attribute name =
+              function.getDataArgumentAttrs(i).get(tfg::kArgNameAttr)) {
+        taken.insert(name);
+      } else {
+        unnamed.emplace_back(function.getDataArgument(i).getAsOpaquePointer(),
+                             "arg");
+      }
+    }
+  }
+  if (unnamed.empty()) return absl::OkStatus();
+  for (mlir::Operation& op : body_) {
+    if (const mlir::Attribute name = op.getDiscardableAttr(name_attr_))
+      taken.insert(name);
+  }
+  llvm::StringMap<int> next_suffix;
+  for (const auto& [owner, stem] : unnamed) {
+    mlir::StringAttr name;
+    do {
+      const int suffix = next_suffix[stem]++;
+      name = mlir::StringAttr::get(
+          name_attr_.getContext(),
+          suffix == 0 ? stem : absl::StrCat(stem, "_", suffix));
+    } while (!taken.insert(name).second);
+    made_up_names_[owner] = name;
+  }
+  return absl::OkStatus();
+}
+
+std::string_view InputSpeller::NameOf(mlir::Operation* node) const {
+  auto name = llvm::dyn_cast_if_present<mlir::StringAttr>(
+      node->getDiscardableAttr(name_attr_));
+  if (!name) name = made_up_names_.lookup(node);
+  return name ? name.getValue() : "";
+}
+
+std::string_view InputSpeller::NameOf(mlir::Value value) const {
+  if (mlir::Operation* node = value.getDefiningOp()) return NameOf(node);
+  auto function = llvm::cast<tfg::FuncOp>(body_.getParentOp());
+  const unsigned index =
+      llvm::cast<mlir::BlockArgument>(value).getArgNumber() / 2;
+  auto name = function.getDataArgumentAttrs(index).getAs<mlir::StringAttr>(
+      tfg::kArgNameAttr);
+  if (!name)
+    name = made_up_names_.lookup(
+        function.getDataArgument(index).getAsOpaquePointer());
+  return name ? name.getValue() : "";
+}
+
+absl::Status InputSpeller::AppendOutputName(mlir::OpResult result,
+                                            Hint port_hint,
+                                            std::string& spelling) {
+  mlir::Operation* node = result.getOwner();
+  const auto [known, is_new] = definitions_.try_emplace(node->getName());
+  if (is_new) known->second = ops_.Find(tfg::TensorFlowOpName(node->getName()));
+  const proto::OpDef* definition = known->second;
+  if (definition == nullptr) {
+    return Invalid("the outputs of the unknown op ",
+                   Quoted(tfg::TensorFlowOpName(node->getName())),
+                   " have no names; give its definition with --ops, or make "
+                   "the function generic");
+  }
+  const int64_t number = result.getResultNumber();
+  const std::optional<OutputLayout> layout =
+      OutputLayout::Resolve(*definition, node->getAttrDictionary());
+  if (const auto port = PortOf(port_hint);
+      port && layout && layout->FindResult(*port) == number) {
+    spelling += *port;
+  } else if (layout && number < layout->size()) {
+    const OutputLayout::Output& output = layout->OutputAt(number);
+    absl::StrAppend(&spelling, ":", output.definition->name(), ":",
+                    number - output.first);
+  } else if (!layout && definition->output_arg_size() == 1) {
+    absl::StrAppend(&spelling, ":", definition->output_arg(0).name(), ":",
+                    number);
+  } else {
+    return Invalid("by its op and attributes, node ", Quoted(NameOf(node)),
+                   " has no result ", number);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status InputSpeller::AppendPort(mlir::Value value, Hint port_hint,
+                                      std::string& spelling) {
+  if (auto named = value.getDefiningOp<tfg::GetResultOp>()) {
+    const std::string_view output = named.getName();
+    if (form_ == Form::kGraph) {
+      if (!output.empty() || named.getWhole())
+        return Invalid("only in a function can get_result name an output");
+      AppendNumberedPort(static_cast<int>(named.getNumber()), port_hint,
+                         spelling);
+      return absl::OkStatus();
+    }
+    if (!output.empty() || named.getWhole())
+      absl::StrAppend(&spelling, ":", output);
+    if (!named.getWhole()) absl::StrAppend(&spelling, ":", named.getNumber());
+    return absl::OkStatus();
+  }
+  const auto result = llvm::dyn_cast<mlir::OpResult>(value);
+  const int number = result ? static_cast<int>(result.getResultNumber()) : 0;
+  if (form_ == Form::kGraph) {
+    AppendNumberedPort(number, port_hint, spelling);
+  } else if (result && !tfg::IsExternal(result.getOwner()) &&
+             (form_ == Form::kConcrete ||
+              !llvm::isa<tf_type::OpaqueTensorType>(value.getType()) ||
+              number != 0)) {
+    return AppendOutputName(result, port_hint, spelling);
+  } else if (const auto port = PortOf(port_hint);
+             port && PortNumber(*port) == number) {
+    spelling += *port;
+  } else if (number != 0) {
+    absl::StrAppend(&spelling, ":", number);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status InputSpeller::SpellValue(mlir::Value value, Hint port_hint,
+                                      std::string& spelling) {
+  auto named = value.getDefiningOp<tfg::GetResultOp>();
+  spelling = NameOf(named ? named.getValue() : value);
+  return AppendPort(value, port_hint, spelling);
+}
+
+absl::StatusOr<absl::Span<const std::string>> InputSpeller::SpellInputs(
+    mlir::Operation* node, Hint hints) {
+  const size_t count = node->getNumOperands();
+  if (inputs_.size() < count) inputs_.resize(count);
+  const Hint ports = hints[hint::kPorts];
+  size_t data_count = 0;
+  for (const auto [index, value] : llvm::enumerate(node->getOperands())) {
+    std::string& input = inputs_[index];
+    if (tfg::IsControl(value)) {
+      input.assign("^").append(NameOf(value));
+      continue;
+    }
+    ++data_count;
+    RETURN_IF_ERROR(SpellValue(value, ports.Item(index), input));
+    if (input.starts_with('^')) {
+      return Invalid("the input ", Quoted(input),
+                     " would read as a control input; rename that node");
+    }
+  }
+  if (const Hint positions = hints[hint::kControlPositions])
+    RestoreControlPositions(positions, data_count, count);
+  return absl::MakeConstSpan(inputs_).first(count);
+}
+
+void InputSpeller::RestoreControlPositions(Hint positions, size_t data_count,
+                                           size_t count) {
+  std::vector<std::string> merged;
+  size_t next_data = 0;
+  size_t next_control = data_count;
+  while (merged.size() < count) {
+    const mlir::Attribute hinted =
+        positions.Item(next_control - data_count).attr();
+    const bool is_control =
+        next_data == data_count ||
+        (next_control < count && hinted &&
+         LowerInteger<uint64_t>(hinted).value_or(count) == merged.size());
+    merged.push_back(
+        std::move(inputs_[is_control ? next_control++ : next_data++]));
+  }
+  inputs_ = std::move(merged);
+}
+
+}  // namespace graphlift

@@ -1,0 +1,48 @@
+// The op definitions that one graph is imported with.
+
+#ifndef GRAPHLIFT_CONVERTER_IMPORT_OP_LOOKUP_H_
+#define GRAPHLIFT_CONVERTER_IMPORT_OP_LOOKUP_H_
+
+#include <set>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "graphlift/proto/graph.pb.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/OperationSupport.h"
+#include "proto/op_table.h"
+
+namespace graphlift {
+
+class OpLookup {
+ public:
+  struct Op {
+    mlir::OperationName name;
+    const proto::OpDef* definition;  // Null for an unknown op.
+  };
+
+  // `given` wins over `model_ops`, a MetaGraph's own list, and both over the
+  // built-in table.
+  OpLookup(const proto::OpList& given, const proto::OpList& model_ops,
+           mlir::MLIRContext* context);
+
+  // A function wins over all else. `signature` must outlive the lookup.
+  void AddFunction(const proto::OpDef& signature);
+
+  // `op` must outlive the lookup.
+  Op Find(std::string_view op);
+
+  // The OpList that export needs beside the built-in table. Null if it is
+  // empty.
+  mlir::DictionaryAttr LiftCarriedOps() const;
+
+ private:
+  mlir::MLIRContext* context_;
+  OpTable table_;
+  absl::flat_hash_map<std::string_view, Op> found_;
+  std::set<std::string_view> carried_;
+};
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_CONVERTER_IMPORT_OP_LOOKUP_H_
