@@ -1,0 +1,404 @@
+#include "mlir_bridge/io/line_printer.h"
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/StringSaver.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/io/strings.h"
+#include "mlir_bridge/locations.h"
+
+namespace graphlift {
+namespace {
+
+constexpr int kLineWidth = 100;
+
+// Names the values of one body: %conv, %conv.1, and %conv.1.ctl for its token.
+class ValueNames {
+ public:
+  explicit ValueNames(mlir::Operation* owner) {
+    mlir::Block& body = owner->getRegion(0).front();
+    if (auto function = llvm::dyn_cast<tfg::FuncOp>(owner)) {
+      for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
+        const auto name =
+            function.getDataArgumentAttrs(i).getAs<mlir::StringAttr>(
+                tfg::kArgNameAttr);
+        arguments_.push_back(Unique(name ? name.getValue() : "arg"));
+      }
+    }
+    ops_.reserve(body.getOperations().size());
+    for (mlir::Operation& op : body) {
+      auto named = llvm::dyn_cast<tfg::GetResultOp>(op);
+      if (op.getNumResults() != 0)
+        ops_[&op] = Unique(named ? named.getName() : tfg::NodeName(&op));
+    }
+  }
+
+  std::string_view Of(mlir::Operation* op) const { return ops_.lookup(op); }
+
+  void Append(mlir::Value value, std::string& out) const {
+    const auto result = llvm::dyn_cast<mlir::OpResult>(value);
+    out +=
+        result
+            ? Of(result.getOwner())
+            : arguments_[llvm::cast<mlir::BlockArgument>(value).getArgNumber() /
+                         2];
+    if (tfg::IsControl(value)) {
+      out += ".ctl";
+    } else if (result && result.getOwner()->getNumResults() > 2) {
+      absl::StrAppend(&out, "#", result.getResultNumber());
+    }
+  }
+
+ private:
+  std::string_view Unique(llvm::StringRef name) {
+    constexpr size_t kLongestStem = 40;
+    name = name.substr(name.rfind('/') + 1).take_front(kLongestStem);
+    stem_ = name.empty() || llvm::isDigit(name.front()) ? "%_" : "%";
+    // A stem has no dot, so no suffix can make it equal to another.
+    for (const char c : name) stem_ += llvm::isAlnum(c) ? c : '_';
+    if (const int earlier = uses_of_stem_[stem_]++; earlier != 0)
+      absl::StrAppend(&stem_, ".", earlier);
+    return saver_.save(stem_);
+  }
+
+  llvm::BumpPtrAllocator allocator_;
+  llvm::StringSaver saver_{allocator_};
+  std::string stem_;
+  absl::flat_hash_map<std::string, int> uses_of_stem_;
+  llvm::SmallVector<std::string_view> arguments_;
+  llvm::DenseMap<mlir::Operation*, std::string_view> ops_;
+};
+
+class LinePrinter {
+ public:
+  explicit LinePrinter(mlir::MLIRContext* context)
+      : state_(context,
+               mlir::OpPrintingFlags().useLocalScope().enableDebugInfo()),
+        name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
+        device_attr_(mlir::StringAttr::get(context, tfg::kDeviceAttr)) {}
+
+  std::string Print(mlir::ModuleOp module) && {
+    PrintModule(module);
+    return std::move(out_);
+  }
+
+ private:
+  // The text that `print` gave for `key` the first time.
+  template <typename Print>
+  std::string_view Cached(const void* key, Print print) {
+    llvm::StringRef& known = texts_[key];
+    if (known.empty()) {
+      llvm::SmallString<128> text;
+      llvm::raw_svector_ostream stream(text);
+      print(stream);
+      known = text.str().copy(allocator_);
+    }
+    return known;
+  }
+
+  std::string_view TextOf(mlir::Attribute attr) {
+    return Cached(attr.getAsOpaquePointer(), [&](llvm::raw_ostream& stream) {
+      attr.print(stream, state_);
+    });
+  }
+
+  std::string_view TextOf(mlir::Type type) {
+    return Cached(type.getAsOpaquePointer(), [&](llvm::raw_ostream& stream) {
+      type.print(stream, state_);
+    });
+  }
+
+  template <typename Range, typename Print>
+  void PrintList(const Range& items, Print print) {
+    llvm::interleave(items, print, [&] { out_ += ", "; });
+  }
+
+  void PrintValues(mlir::OperandRange values) {
+    PrintList(values, [&](mlir::Value value) { names_->Append(value, out_); });
+  }
+
+  template <typename Values>
+  void PrintTypesOf(Values values) {
+    PrintList(values,
+              [&](mlir::Value value) { out_ += TextOf(value.getType()); });
+  }
+
+  void NewLine() {
+    out_ += '\n';
+    out_.append(indent_, ' ');
+  }
+
+  // Prints nothing if no attribute is left.
+  void PrintAttrs(std::string_view opening,
+                  llvm::ArrayRef<mlir::NamedAttribute> attrs,
+                  std::initializer_list<mlir::StringAttr> left_out = {}) {
+    bool is_first = true;
+    for (const mlir::NamedAttribute attr : attrs) {
+      if (llvm::is_contained(left_out, attr.getName())) continue;
+      out_ += std::exchange(is_first, false) ? opening : ", ";
+      AppendName(attr.getName().getValue(), out_);
+      if (!llvm::isa<mlir::UnitAttr>(attr.getValue()))
+        out_.append(" = ").append(TextOf(attr.getValue()));
+    }
+    if (!is_first) out_ += '}';
+  }
+
+  // Takes the width of `attr` on one line from `room`, and stops below zero.
+  void Measure(mlir::Attribute attr, int64_t& room) {
+    if (const auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(attr)) {
+      for (const mlir::NamedAttribute entry : entries) {
+        if ((room -= static_cast<int64_t>(entry.getName().size()) + 5) < 0)
+          return;
+        Measure(entry.getValue(), room);
+      }
+    } else if (const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr)) {
+      for (const mlir::Attribute item : items) {
+        if ((room -= 2) < 0) return;
+        Measure(item, room);
+      }
+    } else {
+      room -= static_cast<int64_t>(TextOf(attr).size());
+    }
+  }
+
+  template <typename Range, typename Print>
+  void PrintBroken(std::string_view brackets, const Range& items, Print print) {
+    out_ += brackets.front();
+    indent_ += 2;
+    llvm::interleave(
+        items, [&](const auto& item) { NewLine(), print(item); },
+        [&] { out_ += ','; });
+    indent_ -= 2;
+    NewLine();
+    out_ += brackets.back();
+  }
+
+  // Breaks dictionaries and lists that do not fit the line.
+  void PrintWrapped(mlir::Attribute attr) {
+    int64_t room =
+        kLineWidth - static_cast<int64_t>(out_.size() - out_.rfind('\n'));
+    Measure(attr, room);
+    const auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(attr);
+    const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr);
+    if (room < 0 && entries && !entries.empty()) {
+      PrintBroken("{}", entries, [&](mlir::NamedAttribute entry) {
+        AppendName(entry.getName().getValue(), out_);
+        if (llvm::isa<mlir::UnitAttr>(entry.getValue())) return;
+        out_ += " = ";
+        PrintWrapped(entry.getValue());
+      });
+    } else if (room < 0 && items && !items.empty()) {
+      PrintBroken("[]", items,
+                  [&](mlir::Attribute item) { PrintWrapped(item); });
+    } else {
+      out_ += TextOf(attr);
+    }
+  }
+
+  void PrintLocation(mlir::Operation* op) {
+    if (llvm::isa<mlir::UnknownLoc>(op->getLoc())) return;
+    const mlir::LocationAttr written = WrittenLocation(op->getLoc());
+    if (!llvm::isa<mlir::UnknownLoc>(written))
+      out_.append(" ").append(TextOf(written));
+  }
+
+  template <typename Print>
+  void PrintBody(mlir::Operation* owner, Print print) {
+    out_ += " {";
+    indent_ += 2;
+    for (mlir::Operation& op : owner->getRegion(0).front()) {
+      NewLine();
+      print(op);
+    }
+    indent_ -= 2;
+    NewLine();
+    out_ += '}';
+    PrintLocation(owner);
+  }
+
+  void PrintModule(mlir::ModuleOp module) {
+    out_ += "module";
+    if (const mlir::DictionaryAttr attrs = module->getAttrDictionary();
+        !attrs.empty()) {
+      out_ += " attributes ";
+      PrintWrapped(attrs);
+    }
+    PrintBody(module, [&](mlir::Operation& op) {
+      if (const auto nested = llvm::dyn_cast<mlir::ModuleOp>(op))
+        return PrintModule(nested);
+      const ValueNames names(&op);
+      names_ = &names;
+      if (auto graph = llvm::dyn_cast<tfg::GraphOp>(op)) {
+        out_.append("tfg.graph ").append(TextOf(graph.getVersion()));
+        PrintAttrs(" attributes {",
+                   graph->getDiscardableAttrDictionary().getValue());
+      } else {
+        PrintFunctionHeader(llvm::cast<tfg::FuncOp>(op));
+      }
+      PrintBody(&op, [&](mlir::Operation& inner) { PrintOp(&inner); });
+      names_ = nullptr;
+    });
+    if (indent_ == 0) out_ += '\n';
+  }
+
+  void PrintFunctionHeader(tfg::FuncOp function) {
+    out_ += function.getGeneric() ? "tfg.func generic @" : "tfg.func @";
+    AppendName(function.getSymName(), out_);
+    out_ += '(';
+    PrintList(llvm::seq(function.getNumDataArguments()), [&](unsigned index) {
+      names_->Append(function.getDataArgument(index), out_);
+      out_.append(": ").append(
+          TextOf(function.getDataArgument(index).getType()));
+      PrintAttrs(" {", function.getDataArgumentAttrs(index).getValue());
+    });
+    out_ += ')';
+    if (const mlir::FunctionType type = function.getFunctionType();
+        type.getNumResults() != 0) {
+      out_ += " -> (";
+      PrintList(llvm::seq(type.getNumResults()), [&](unsigned index) {
+        out_ += TextOf(type.getResult(index));
+        PrintAttrs(" {", function.getResultAttrs(index).getValue());
+      });
+      out_ += ')';
+    }
+    PrintAttrs(
+        " attributes {", function->getAttrDictionary().getValue(),
+        {function.getSymNameAttrName(), function.getFunctionTypeAttrName(),
+         function.getGenericAttrName(), function.getArgAttrsAttrName(),
+         function.getResAttrsAttrName()});
+  }
+
+  void PrintOp(mlir::Operation* op) {
+    if (auto returned = llvm::dyn_cast<tfg::ReturnOp>(op)) {
+      PrintReturn(returned);
+    } else if (auto named = llvm::dyn_cast<tfg::GetResultOp>(op)) {
+      PrintGetResult(named);
+    } else {
+      PrintNode(op);
+    }
+    PrintLocation(op);
+  }
+
+  void PrintDataOperands(mlir::OperandRange data) {
+    if (data.empty()) return;
+    out_ += '(';
+    PrintValues(data);
+    out_ += ')';
+  }
+
+  void PrintReturn(tfg::ReturnOp op) {
+    const mlir::OperandRange data = tfg::DataOperands(op);
+    out_ += "return";
+    PrintDataOperands(data);
+    if (!op.getControlRetAttrs().empty()) {
+      out_ += " [";
+      PrintList(llvm::zip(tfg::ControlOperands(op), op.getControlRetAttrs()),
+                [&](const auto& control) {
+                  names_->Append(std::get<0>(control), out_);
+                  PrintAttrs(" {", llvm::cast<mlir::DictionaryAttr>(
+                                       std::get<1>(control))
+                                       .getValue());
+                });
+      out_ += ']';
+    }
+    PrintAttrs(" {", op->getDiscardableAttrDictionary().getValue());
+    if (!data.empty()) out_ += " : ";
+    PrintTypesOf(data);
+  }
+
+  void PrintGetResult(tfg::GetResultOp op) {
+    out_.append(names_->Of(op)).append(" = ");
+    // TensorFlow's short form has no attributes.
+    if (op.getWhole() || !op->getDiscardableAttrDictionary().empty())
+      return PrintGeneric(op, op->getAttrDictionary());
+    out_ += "get_result";
+    PrintDataOperands(op->getOperands());
+    absl::StrAppend(&out_, " ", TextOf(op.getNameAttr()), " : ",
+                    op.getNumber());
+  }
+
+  void PrintGeneric(mlir::Operation* op, mlir::DictionaryAttr attrs) {
+    AppendStringLiteral(op->getName().getStringRef(), out_);
+    out_ += '(';
+    PrintValues(op->getOperands());
+    out_ += ')';
+    PrintAttrs(" {", attrs.getValue());
+    PrintSignature(op->getOperands(), op->getResults());
+  }
+
+  void PrintSignature(mlir::OperandRange operands, mlir::ResultRange results) {
+    out_ += " : (";
+    PrintTypesOf(operands);
+    out_ += ") -> (";
+    PrintTypesOf(results);
+    out_ += ')';
+  }
+
+  void PrintField(std::string_view opening, mlir::Attribute value) {
+    if (!value) return;
+    out_ += opening;
+    AppendStringLiteral(llvm::cast<mlir::StringAttr>(value).getValue(), out_);
+    out_ += ')';
+  }
+
+  void PrintNode(mlir::Operation* node) {
+    const mlir::ResultRange results = tfg::DataResults(node);
+    const std::string_view name = names_->Of(node);
+    if (results.size() > 1)
+      absl::StrAppend(&out_, name, ":", results.size(), ", ");
+    if (results.size() == 1) out_.append(name).append(", ");
+    out_.append(name).append(".ctl = ");
+
+    const mlir::DictionaryAttr attrs = tfg::AttrsWithProperties(node);
+    const llvm::StringRef op = node->getName().stripDialect();
+    const bool is_short = tfg::HasShortSpelling(op);
+    if (!is_short && !IsBareIdentifier(node->getName().getStringRef()))
+      return PrintGeneric(node, attrs);
+    out_ += is_short ? op : node->getName().getStringRef();
+    const mlir::OperandRange data = tfg::DataOperands(node);
+    PrintDataOperands(data);
+    if (data.size() != node->getNumOperands()) {
+      out_ += " [";
+      PrintValues(node->getOperands().drop_front(data.size()));
+      out_ += ']';
+    }
+    PrintField(" device(", attrs.get(device_attr_));
+    PrintField(" name(", attrs.get(name_attr_));
+    PrintAttrs(" {", attrs.getValue(), {name_attr_, device_attr_});
+    if (!results.empty()) return PrintSignature(data, results);
+    if (!data.empty()) out_ += " : ";
+    PrintTypesOf(data);
+  }
+
+  mlir::AsmState state_;
+  mlir::StringAttr name_attr_;
+  mlir::StringAttr device_attr_;
+  llvm::BumpPtrAllocator allocator_;
+  llvm::DenseMap<const void*, llvm::StringRef> texts_;
+  const ValueNames* names_ = nullptr;
+  int indent_ = 0;
+  std::string out_;
+};
+
+}  // namespace
+
+bool IsTfgModule(mlir::ModuleOp module) {
+  return llvm::all_of(*module.getBody(), [](mlir::Operation& op) {
+    const auto nested = llvm::dyn_cast<mlir::ModuleOp>(op);
+    return nested ? IsTfgModule(nested)
+                  : llvm::isa<tfg::GraphOp, tfg::FuncOp>(op);
+  });
+}
+
+std::string PrintLines(mlir::ModuleOp module) {
+  return LinePrinter(module.getContext()).Print(module);
+}
+
+}  // namespace graphlift

@@ -1,0 +1,23 @@
+// Prints TFG for people: one op on each line, values named after their nodes,
+// and long module attributes broken into lines. It is several times quicker
+// than MLIR's printer, as it prints each distinct attribute and type only once.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_IO_LINE_PRINTER_H_
+#define GRAPHLIFT_MLIR_BRIDGE_IO_LINE_PRINTER_H_
+
+#include <string>
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace graphlift {
+
+// Whether `module` holds nothing but graphs, functions and such modules.
+bool IsTfgModule(mlir::ModuleOp module);
+
+// Takes such a module, if it is valid. Of locations it prints what
+// `WrittenLocation` keeps, and of a resource just its key.
+std::string PrintLines(mlir::ModuleOp module);
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_IO_LINE_PRINTER_H_

@@ -1,0 +1,203 @@
+#include "mlir_bridge/io/write_ir.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "llvm/Support/raw_ostream.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir_bridge/diagnostics.h"
+#include "mlir_bridge/io/hex.h"
+#include "mlir_bridge/io/line_printer.h"
+#include "mlir_bridge/io/strings.h"
+#include "mlir_bridge/io/weight_file.h"
+#include "mlir_bridge/locations.h"
+#include "mlir_bridge/tensor_access.h"
+#include "mlir_bridge/types.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift {
+namespace {
+
+// While it lives, locations have no places, which MLIR's writers would store.
+class HiddenPlaces {
+ public:
+  explicit HiddenPlaces(mlir::ModuleOp module) {
+    module.walk([&](mlir::Operation* op) {
+      Hide(op, ops_);
+      for (mlir::Region& region : op->getRegions()) {
+        for (mlir::Block& block : region) {
+          for (mlir::BlockArgument& argument : block.getArguments())
+            Hide(&argument, arguments_);
+        }
+      }
+    });
+  }
+
+  ~HiddenPlaces() {
+    for (const auto& [op, location] : ops_) op->setLoc(location);
+    for (const auto& [argument, location] : arguments_)
+      argument->setLoc(location);
+  }
+
+ private:
+  template <typename Owner>
+  using Saved = std::vector<std::pair<Owner*, mlir::Location>>;
+
+  template <typename Owner>
+  static void Hide(Owner* owner, Saved<Owner>& saved) {
+    if (llvm::isa<mlir::UnknownLoc>(owner->getLoc())) return;
+    saved.emplace_back(owner, owner->getLoc());
+    owner->setLoc(WrittenLocation(owner->getLoc()));
+  }
+
+  Saved<mlir::Operation> ops_;
+  Saved<mlir::BlockArgument> arguments_;
+};
+
+class SinkStream : public llvm::raw_ostream {
+ public:
+  explicit SinkStream(ByteSink write)
+      : llvm::raw_ostream(/*unbuffered=*/true), write_(write) {}
+
+ private:
+  void write_impl(const char* bytes, size_t size) override {
+    write_({bytes, size});
+    written_ += size;
+  }
+  uint64_t current_pos() const override { return written_; }
+
+  ByteSink write_;
+  uint64_t written_ = 0;
+};
+
+// Under local scope, MLIR prints just the key of a resource.
+std::string PrintWithMlir(mlir::ModuleOp module, const TextOptions& options) {
+  const HiddenPlaces hidden(module);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module->print(stream, mlir::OpPrintingFlags()
+                            .useLocalScope()
+                            .assumeVerified()
+                            .enableDebugInfo()
+                            .printGenericOpForm(options.generic));
+  return text + "\n";
+}
+
+void WriteHex(std::string_view bytes, ByteSink write) {
+  // Small enough to stay in the cache between being encoded and being written.
+  constexpr size_t kChunk = 128 << 10;
+  const auto digits = std::make_unique_for_overwrite<char[]>(
+      2 * std::min(kChunk, bytes.size()));
+  write("\"0x");
+  for (size_t at = 0; at < bytes.size(); at += kChunk) {
+    const std::string_view chunk = bytes.substr(at, kChunk);
+    EncodeHex(chunk, digits.get());
+    write({digits.get(), 2 * chunk.size()});
+  }
+  write("\">");
+}
+
+std::string PackBits(std::string_view flags) {
+  std::string bits((flags.size() + 7) / 8, '\0');
+  for (size_t i = 0; i < flags.size(); ++i)
+    bits[i / 8] |= static_cast<char>((flags[i] != 0) << (i % 8));
+  return bits;
+}
+
+absl::Status WriteInline(const Weight& weight, ByteSink write) {
+  ASSIGN_OR_RETURN(const TensorValues values, ReadTensor(weight.attr));
+  if (HasDenseForm(values.dtype)) {
+    write("dense<");
+    WriteHex(values.dtype == proto::DT_BOOL
+                 ? std::string_view(PackBits(values.view()))
+                 : values.view(),
+             write);
+    return absl::OkStatus();
+  }
+  // The text of a byte takes up to four, and protobuf must be able to parse it.
+  if (values.bytes.size() >= kMessageSizeLimit / 5)
+    return Invalid("it is too large for text; use --weights=external");
+  proto::TensorProto tensor;
+  tensor.set_dtype(values.dtype);
+  *tensor.mutable_tensor_shape() = LowerShape(weight.attr.getType());
+  tensor.set_tensor_content(values.view());
+  write("#tf_type<tensor_proto : ");
+  WriteHex(MangleTensor(tensor), write);
+  return absl::OkStatus();
+}
+
+// Writes `text` with each resource replaced by its data or by its weight's
+// name.
+absl::Status SpliceWeights(std::string_view text,
+                           const std::vector<Weight>& weights,
+                           const TextOptions& options, ByteSink write) {
+  absl::flat_hash_map<std::string_view, const Weight*> by_key;
+  for (const Weight& weight : weights)
+    by_key.emplace(weight.attr.getRawHandle().getKey(), &weight);
+  size_t written = 0;
+  for (size_t at = 0; !weights.empty() && at < text.size(); ++at) {
+    if (text[at] == '"') at = SkipStringLiteral(text, at) - 1;
+    if (text[at] != '<' || !text.substr(0, at + 1).ends_with(kResourceOpening))
+      continue;
+    const std::optional<ResourceKey> key = ParseResourceKey(text, at + 1);
+    const auto found = key ? by_key.find(key->key) : by_key.end();
+    if (found == by_key.end())
+      return Invalid("a resource outside an op's attributes cannot be written");
+    const Weight& weight = *found->second;
+    write(text.substr(written, at + 1 - kResourceOpening.size() - written));
+    if (options.weight_file) {
+      std::string reference(kResourceOpening);
+      AppendStringLiteral(weight.name, reference);
+      write(reference + ">");
+    } else {
+      RETURN_IF_ERROR(weight.Blame(WriteInline(weight, write)));
+    }
+    written = key->end;
+    at = written - 1;
+  }
+  write(text.substr(written));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status WriteText(mlir::ModuleOp module,
+                       const std::vector<Weight>& weights,
+                       const TextOptions& options, ByteSink write) {
+  if (options.weight_file) module->setAttr(kWeightsAttr, options.weight_file);
+  const std::string text = !options.generic && IsTfgModule(module)
+                               ? PrintLines(module)
+                               : PrintWithMlir(module, options);
+  if (options.weight_file) module->removeAttr(kWeightsAttr);
+  return SpliceWeights(text, weights, options, write);
+}
+
+absl::Status WriteBytecode(mlir::ModuleOp module,
+                           const std::vector<Weight>& weights, ByteSink write) {
+  for (const Weight& weight : weights) {
+    RETURN_IF_ERROR(weight.Blame(ReadTensor(weight.attr).status()));
+    if (weight.is_in_func_value) {
+      return weight.Blame(
+          Invalid("bytecode cannot hold a resource inside a func value; make "
+                  "it dense"));
+    }
+  }
+  // Later versions store properties in a form that only our own dialect could
+  // read, and spend time on the order of uses, which means nothing here.
+  constexpr int64_t kBytecodeVersion = 1;
+  mlir::BytecodeWriterConfig config("graphlift");
+  config.setDesiredBytecodeVersion(kBytecodeVersion);
+  const HiddenPlaces hidden(module);
+  const DiagnosticCapture capture(module.getContext(), {});
+  SinkStream stream(write);
+  return mlir::succeeded(mlir::writeBytecodeToFile(module, stream, config))
+             ? absl::OkStatus()
+             : capture.Failure();
+}
+
+}  // namespace graphlift
