@@ -8,7 +8,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/cord.h"
 #include "graphlift/convert.h"
 #include "graphlift/model_file.h"
 
@@ -22,7 +21,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ReadIr(
 
 // The same from memory. Messages call the input `name`.
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ParseIr(
-    absl::Cord bytes, mlir::MLIRContext* context,
+    std::string bytes, mlir::MLIRContext* context,
     const std::string& name = "<memory>");
 
 enum class IrFormat {

@@ -1,0 +1,53 @@
+#include <memory>
+#include <string>
+
+#include "converter/cli/command.h"
+#include "converter/cli/flags.h"
+#include "graphlift/convert.h"
+#include "graphlift/ir_file.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::string ir;
+  std::string output = "-";
+  InputFlags input;
+  ModelOutputFlags model;
+};
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  auto module = ReadIr(flags.ir, NewContext());
+  if (!module.ok()) return module.status();
+  absl::StatusOr<Model> model = Export(
+      module->release(),
+      {.ops = options->ops, .assume_verified = true, .warn = PrintMessage});
+  if (model.ok()) model = SelectFromModel(*model, options->read);
+  if (!model.ok()) return model.status();
+  return DoneUnless(WriteModel(*model, flags.output, flags.model.Options()));
+}
+
+}  // namespace
+
+Command AddExport(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser =
+      app.add_subcommand("export", "Lower MLIR back into a model");
+  parser
+      ->add_option("IR", flags->ir,
+                   "MLIR text or bytecode, or - for standard input")
+      ->required();
+  parser
+      ->add_option("-o,--output", flags->output,
+                   "The .pb, .pbtxt or .json file, or DIR/ for a SavedModel "
+                   "folder; by default standard output")
+      ->type_name("MODEL");
+  flags->input.AddTo(*parser);
+  parser->remove_option(parser->get_option("--kind"));  // The IR says which.
+  flags->model.AddTo(*parser);
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli

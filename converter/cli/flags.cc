@@ -1,0 +1,87 @@
+#include "converter/cli/flags.h"
+
+#include "converter/cli/command.h"
+
+namespace graphlift::cli {
+
+void InputFlags::AddTo(CLI::App& parser) {
+  AddChoice<ModelKind>(parser, "--kind", read_.kind,
+                       {{"graphdef", ModelKind::kGraphDef},
+                        {"metagraph", ModelKind::kMetaGraph},
+                        {"savedmodel", ModelKind::kSavedModel}},
+                       "The kind of model, where its content is ambiguous");
+  parser
+      .add_option("--tags", read_.tags,
+                  "Take only the MetaGraph with these tags")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("TAG,...");
+  parser.add_flag("--graph-only", read_.graph_only,
+                  "Take only the GraphDef of a MetaGraph or SavedModel");
+  parser
+      .add_option("--ops", op_lists_,
+                  "An OpList that defines custom ops; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
+absl::StatusOr<LoadOptions> InputFlags::Options() const {
+  LoadOptions options = {.read = read_};
+  options.read.warn = PrintMessage;
+  for (const std::string& path : op_lists_) {
+    const absl::StatusOr<proto::OpList> ops = ReadOpList(path);
+    if (!ops.ok()) return ops.status();
+    options.ops.MergeFrom(*ops);
+  }
+  return options;
+}
+
+void ModelOutputFlags::AddTo(CLI::App& parser) {
+  AddChoice<Encoding>(
+      parser, "--encoding", write_.encoding,
+      {{"binary", Encoding::kBinary},
+       {"text", Encoding::kText},
+       {"json", Encoding::kJson}},
+      "The model's encoding, instead of the one that its extension stands for");
+  parser
+      .add_option("--from", write_.copy_from,
+                  "The SavedModel whose variables and assets a folder gets")
+      ->type_name("DIR");
+  parser.add_flag("--allow-loss", write_.allow_loss,
+                  "Write text or JSON even if it cannot hold everything");
+}
+
+WriteOptions ModelOutputFlags::Options() const {
+  WriteOptions options = write_;
+  options.warn = PrintMessage;
+  return options;
+}
+
+void IrOutputFlags::AddTo(CLI::App& parser) {
+  AddChoice<WeightStorage>(parser, "--weights", write_.weights,
+                           {{"inline", WeightStorage::kInline},
+                            {"external", WeightStorage::kExternal}},
+                           "Keep large tensors in the text (the default) or in "
+                           "a .safetensors file beside it");
+  CLI::Option* generic = parser.add_flag_callback(
+      "--generic", [this] { write_.format = IrFormat::kGenericText; },
+      "Write the generic form, which stock MLIR tools read");
+  parser
+      .add_flag_callback(
+          "--bytecode", [this] { write_.format = IrFormat::kBytecode; },
+          "Write bytecode, as for a name that ends in .mlirbc")
+      ->excludes(generic);
+}
+
+WriteIrOptions IrOutputFlags::Options() const {
+  WriteIrOptions options = write_;
+  options.warn = PrintMessage;
+  return options;
+}
+
+mlir::MLIRContext* NewContext() {
+  // One thread does all the work, and is faster without the context's locks.
+  return new mlir::MLIRContext(mlir::MLIRContext::Threading::DISABLED);
+}
+
+}  // namespace graphlift::cli

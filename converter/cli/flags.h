@@ -1,0 +1,71 @@
+// The groups of flags that several subcommands share.
+
+#ifndef GRAPHLIFT_CONVERTER_CLI_FLAGS_H_
+#define GRAPHLIFT_CONVERTER_CLI_FLAGS_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
+#include "graphlift/ir_file.h"
+
+namespace graphlift::cli {
+
+// Adds a flag that takes one of the names in `choices`.
+template <typename Value, typename Target>
+CLI::Option* AddChoice(CLI::App& parser, const std::string& flag,
+                       Target& target,
+                       const std::map<std::string, Value>& choices,
+                       const std::string& help) {
+  return parser
+      .add_option_function<std::string>(
+          flag,
+          [&target, choices](const std::string& name) {
+            target = choices.at(name);
+          },
+          help)
+      ->check(CLI::IsMember(choices));
+}
+
+// How to read an input: --kind, --tags, --graph-only and --ops.
+class InputFlags {
+ public:
+  void AddTo(CLI::App& parser);
+  // Reads the op lists. Warnings go to standard error.
+  absl::StatusOr<LoadOptions> Options() const;
+
+ private:
+  ReadOptions read_;
+  std::vector<std::string> op_lists_;
+};
+
+// How to write a model: --encoding, --from and --allow-loss.
+class ModelOutputFlags {
+ public:
+  void AddTo(CLI::App& parser);
+  WriteOptions Options() const;
+
+ private:
+  WriteOptions write_;
+};
+
+// How to write MLIR: --weights, --generic and --bytecode.
+class IrOutputFlags {
+ public:
+  void AddTo(CLI::App& parser);
+  WriteIrOptions Options() const;
+
+ private:
+  WriteIrOptions write_;
+};
+
+// A context that is never destroyed: the system frees a large one much faster.
+// For the same reason, release a module instead of destroying it.
+mlir::MLIRContext* NewContext();
+
+}  // namespace graphlift::cli
+
+#endif  // GRAPHLIFT_CONVERTER_CLI_FLAGS_H_

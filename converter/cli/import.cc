@@ -1,0 +1,50 @@
+#include <memory>
+#include <string>
+
+#include "converter/cli/command.h"
+#include "converter/cli/flags.h"
+#include "graphlift/convert.h"
+#include "graphlift/ir_file.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::string model;
+  std::string output = "-";
+  InputFlags input;
+  IrOutputFlags ir;
+};
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  const absl::StatusOr<Model> model = ReadModel(flags.model, options->read);
+  if (!model.ok()) return model.status();
+  auto module =
+      Import(*model, NewContext(), {.ops = options->ops, .warn = PrintMessage});
+  if (!module.ok()) return module.status();
+  return DoneUnless(
+      WriteIr(module->release(), flags.output, flags.ir.Options()));
+}
+
+}  // namespace
+
+Command AddImport(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser = app.add_subcommand("import", "Lift a model into MLIR");
+  parser
+      ->add_option(
+          "MODEL", flags->model,
+          "A GraphDef, MetaGraph or SavedModel, or - for standard input")
+      ->required();
+  parser
+      ->add_option("-o,--output", flags->output,
+                   "The .mlir or .mlirbc file; by default standard output")
+      ->type_name("IR");
+  flags->input.AddTo(*parser);
+  flags->ir.AddTo(*parser);
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli

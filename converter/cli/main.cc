@@ -1,0 +1,60 @@
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "converter/cli/command.h"
+#include "converter/cli/signals.h"
+#include "graphlift/version.h"
+
+namespace graphlift::cli {
+namespace {
+
+std::string VersionText() {
+  const Versions versions = GetVersions();
+  return absl::StrFormat(
+      "graphlift %s\nIR format %d\nMLIR %s\nop table from %s", versions.program,
+      versions.format, versions.mlir, versions.op_table);
+}
+
+absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
+  CLI::App app(
+      "Lifts TensorFlow graphs into MLIR and lowers them back, exactly.",
+      "graphlift");
+  app.set_version_flag("--version", VersionText);
+  app.require_subcommand(0, 1);
+  const std::vector<Command> commands = {
+      AddImport(app),
+      AddExport(app),
+      AddRoundTrip(app),
+  };
+  app.footer("Exit status: 0 done or equal, 1 different, 2 error.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::kDone;
+  } catch (const CLI::Error& error) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("error: %s; see --help", error.what()));
+  }
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) return command.run();
+  }
+  return absl::InvalidArgumentError("error: a subcommand is required\n\n" +
+                                    app.help());
+}
+
+}  // namespace
+}  // namespace graphlift::cli
+
+int main(int argc, char** argv) {
+  using graphlift::cli::ExitStatus;
+  graphlift::cli::HandleSignals();
+  const absl::StatusOr<ExitStatus> status = graphlift::cli::Run(argc, argv);
+  if (!status.ok()) graphlift::cli::PrintMessage(status.status().message());
+  std::fflush(stdout);
+  // Outputs are complete by now, and destructors would only take time.
+  std::_Exit(static_cast<int>(status.value_or(ExitStatus::kError)));
+}

@@ -1,0 +1,103 @@
+#include "graphlift/roundtrip.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "converter/cli/command.h"
+#include "converter/cli/flags.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::vector<std::string> models;
+  IrFormat format = IrFormat::kText;
+  InputFlags input;
+};
+
+// A line on a terminal that says which file is being checked.
+class Progress {
+ public:
+  Progress(size_t index, size_t count) {
+    if (is_shown_)
+      absl::FPrintF(stderr, "checking %d of %d...", index + 1, count);
+  }
+  ~Progress() {
+    if (is_shown_) std::fputs("\r\x1b[K", stderr);
+  }
+
+ private:
+  bool is_shown_ = isatty(STDERR_FILENO) != 0;
+};
+
+absl::StatusOr<Comparison> Check(const Flags& flags, size_t index,
+                                 LoadOptions options,
+                                 std::vector<std::string>& warnings) {
+  const Progress progress(index, flags.models.size());
+  options.read.warn = [&](std::string_view warning) {
+    warnings.emplace_back(warning);
+  };
+  const absl::StatusOr<Model> model = LoadModel(flags.models[index], options);
+  if (!model.ok()) return model.status();
+  return RoundTrip(
+      *model,
+      {.format = flags.format, .ops = options.ops, .warn = options.read.warn});
+}
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  size_t different = 0;
+  size_t failed = 0;
+  for (size_t index = 0; index < flags.models.size(); ++index) {
+    std::vector<std::string> warnings;
+    const absl::StatusOr<Comparison> comparison =
+        Check(flags, index, *options, warnings);
+    for (const std::string& warning : warnings) PrintMessage(warning);
+    const std::string& path = flags.models[index];
+    std::string line = absl::StrCat("exact    ", path);
+    if (!comparison.ok()) {
+      ++failed;
+      PrintMessage(comparison.status().message());
+      line = absl::StrCat("error    ", path);
+    } else if (!comparison->equal()) {
+      ++different;
+      line = absl::StrCat("differs  ", path, ": ",
+                          comparison->differences.front().ToString());
+    }
+    if (absl::Status status = PrintResult(line + "\n"); !status.ok())
+      return status;
+  }
+  const size_t count = flags.models.size();
+  const absl::Status status = PrintResult(
+      absl::StrFormat("%d of %d exact, %d different, %d with errors\n",
+                      count - different - failed, count, different, failed));
+  if (!status.ok()) return status;
+  return failed != 0      ? ExitStatus::kError
+         : different != 0 ? ExitStatus::kDifferent
+                          : ExitStatus::kDone;
+}
+
+}  // namespace
+
+Command AddRoundTrip(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser = app.add_subcommand(
+      "roundtrip", "Check that models come back from MLIR exactly");
+  parser->add_option("MODEL", flags->models, "The models to check")->required();
+  AddChoice<IrFormat>(*parser, "--through", flags->format,
+                      {{"text", IrFormat::kText},
+                       {"generic", IrFormat::kGenericText},
+                       {"bytecode", IrFormat::kBytecode}},
+                      "The form of MLIR to go through; by default text");
+  flags->input.AddTo(*parser);
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli

@@ -1,0 +1,54 @@
+// Lifts and lowers one AttrValue, one attribute map or one NodeDef.
+//
+// An attribute holds a value's meaning. Its spelling, such as a tensor's
+// encoding, is kept in the location of a node; so a lone value is lowered as
+// TensorFlow's Python would write it, while a node comes back exactly.
+
+#ifndef GRAPHLIFT_VALUES_H_
+#define GRAPHLIFT_VALUES_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "graphlift/proto/graph.pb.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinAttributes.h"
+
+namespace graphlift {
+
+using AttrValueMap = google::protobuf::Map<std::string, proto::AttrValue>;
+
+// Unknown fields and the names of dimensions have no attribute; only `LiftNode`
+// keeps them.
+mlir::Attribute LiftAttrValue(const proto::AttrValue& value,
+                              mlir::MLIRContext* context);
+mlir::DictionaryAttr LiftAttrValues(const AttrValueMap& values,
+                                    mlir::MLIRContext* context);
+
+struct LowerOptions {
+  // Attributes to leave out of a map or a node, by name.
+  std::vector<std::string> ignore;
+  // Lowers DT_FLOAT_REF and its kin as DT_FLOAT, in types and lists of types.
+  bool remove_ref_types = false;
+};
+
+absl::StatusOr<proto::AttrValue> LowerAttrValue(
+    mlir::Attribute attr, const LowerOptions& options = {});
+absl::StatusOr<AttrValueMap> LowerAttrValues(mlir::DictionaryAttr attrs,
+                                             const LowerOptions& options = {});
+
+// Builds the node at the insertion point. `inputs` are its data values and then
+// its control tokens, and take the place of the `input` field. Results come
+// from the built-in op table; an op that it lacks gets one, which is opaque.
+absl::StatusOr<mlir::Operation*> LiftNode(const proto::NodeDef& node,
+                                          mlir::ValueRange inputs,
+                                          mlir::OpBuilder& builder);
+
+// `node` must be in a valid graph or function.
+absl::StatusOr<proto::NodeDef> LowerNode(mlir::Operation* node,
+                                         const LowerOptions& options = {});
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_VALUES_H_

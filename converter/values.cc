@@ -1,0 +1,166 @@
+#include "graphlift/values.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "converter/export/input_speller.h"
+#include "converter/export/node_writer.h"
+#include "converter/import/node_reader.h"
+#include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/lift_value.h"
+#include "mlir_bridge/locations.h"
+#include "mlir_bridge/lower_value.h"
+#include "mlir_bridge/module_layout.h"
+#include "mlir_bridge/output_layout.h"
+#include "proto/dtype.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift {
+namespace {
+
+void RemoveRefTypes(proto::AttrValue& value) {
+  if (value.has_type()) value.set_type(RemoveRef(value.type()));
+  if (!value.has_list()) return;
+  for (int& dtype : *value.mutable_list()->mutable_type())
+    dtype = RemoveRef(static_cast<proto::DataType>(dtype));
+}
+
+void RemoveRefTypes(AttrValueMap& values) {
+  for (auto& [key, value] : values) RemoveRefTypes(value);
+}
+
+mlir::DictionaryAttr WithoutIgnored(mlir::DictionaryAttr attrs,
+                                    const LowerOptions& options) {
+  mlir::NamedAttrList kept(attrs);
+  for (const std::string& name : options.ignore)
+    kept.erase(tfg::MlirAttrName(name));
+  return kept.getDictionary(attrs.getContext());
+}
+
+absl::StatusOr<llvm::SmallVector<mlir::Type>> ResultTypes(
+    const LiftedNode& node, mlir::MLIRContext* context) {
+  constexpr int64_t kMostResults = 1 << 20;
+  const OpTable ops;
+  const proto::OpDef* definition = ops.Find(node.op);
+  const std::optional<OutputLayout> layout =
+      definition ? OutputLayout::Resolve(*definition, node.attrs)
+                 : std::nullopt;
+  if (layout && layout->size() > kMostResults)
+    return Invalid("it would have ", layout->size(), " results");
+  llvm::SmallVector<mlir::Type> types(layout ? layout->size() : 1,
+                                      tf_type::OpaqueTensorType::get(context));
+  for (int64_t result = 0; layout && result < layout->size(); ++result) {
+    if (const mlir::Type element = layout->ElementType(result))
+      types[result] = mlir::UnrankedTensorType::get(element);
+  }
+  types.push_back(tf_type::ControlType::get(context));
+  return types;
+}
+
+absl::StatusOr<mlir::Operation*> BuildNode(const proto::NodeDef& node,
+                                           mlir::ValueRange inputs,
+                                           mlir::OpBuilder& builder) {
+  if (node.ByteSizeLong() >= kMessageSizeLimit) return TooLarge("the node");
+  if (!std::ranges::is_sorted(llvm::to_vector(inputs), {}, tfg::IsControl)) {
+    return Invalid("control inputs must follow data inputs");
+  }
+  absl::Cord source = MoveToCord(SerializeDeterministically(node));
+  const std::string_view bytes = source.Flatten();
+  std::vector<std::string_view> replaced_inputs;
+  ASSIGN_OR_RETURN(const LiftedNode lifted,
+                   NodeReader(source, builder.getContext())
+                       .Read(bytes, /*depth=*/0, replaced_inputs));
+  ASSIGN_OR_RETURN(const llvm::SmallVector<mlir::Type> types,
+                   ResultTypes(lifted, builder.getContext()));
+  return builder.create(HintLocation(lifted.hints, builder.getContext()),
+                        builder.getStringAttr(tfg::MlirOpName(lifted.op)),
+                        inputs, types, lifted.attrs.getValue());
+}
+
+absl::StatusOr<proto::NodeDef> SerializeAndParse(mlir::Operation* node,
+                                                 const LowerOptions& options) {
+  if (!tfg::IsNode(node) || tfg::IsExternal(node) ||
+      !llvm::isa_and_present<tfg::GraphOp, tfg::FuncOp>(node->getParentOp())) {
+    return Invalid("it is no node of a graph or a function");
+  }
+  OpTable ops;
+  // Only the inputs of a function's nodes depend on op definitions.
+  if (const auto module = node->getParentOfType<mlir::ModuleOp>();
+      module && llvm::isa<tfg::FuncOp>(node->getParentOp())) {
+    ASSIGN_OR_RETURN(ops, OpsOf(module));
+  }
+  InputSpeller speller(*node->getBlock(), ops);
+  const LocationParts location = SplitLocation(node->getLoc());
+  ASSIGN_OR_RETURN(const absl::Span<const std::string> inputs,
+                   speller.SpellInputs(node, Hint(location.hints)));
+  absl::Cord field;
+  RETURN_IF_ERROR(NodeWriter().Write(
+      {.op = node,
+       .attrs = WithoutIgnored(tfg::AttrsWithProperties(node), options),
+       .location = location,
+       .name = speller.NameOf(node),
+       .inputs = inputs,
+       .depth = 1},
+      proto::GraphDef::kNodeFieldNumber, field));
+  proto::GraphDef graph;
+  RETURN_IF_ERROR(MergeWire(field.Flatten(), /*depth=*/0, graph));
+  return std::move(*graph.mutable_node(0));
+}
+
+}  // namespace
+
+mlir::Attribute LiftAttrValue(const proto::AttrValue& value,
+                              mlir::MLIRContext* context) {
+  context->loadDialect<tfg::TfgDialect>();
+  return ValueLifter(context).Lift(value).attr;
+}
+
+mlir::DictionaryAttr LiftAttrValues(const AttrValueMap& values,
+                                    mlir::MLIRContext* context) {
+  context->loadDialect<tfg::TfgDialect>();
+  return ValueLifter(context).Lift(values).attr;
+}
+
+absl::StatusOr<proto::AttrValue> LowerAttrValue(mlir::Attribute attr,
+                                                const LowerOptions& options) {
+  if (!attr) return AtPlace(Invalid("the attribute is null"), "");
+  proto::AttrValue value;
+  RETURN_IF_ERROR(AtPlace(LowerValue(attr, {}, /*depth=*/0, value), ""));
+  if (options.remove_ref_types) RemoveRefTypes(value);
+  return value;
+}
+
+absl::StatusOr<AttrValueMap> LowerAttrValues(mlir::DictionaryAttr attrs,
+                                             const LowerOptions& options) {
+  AttrValueMap values;
+  if (!attrs) return values;
+  RETURN_IF_ERROR(AtPlace(
+      LowerValues(WithoutIgnored(attrs, options), "", {}, /*depth=*/0, values),
+      ""));
+  if (options.remove_ref_types) RemoveRefTypes(values);
+  return values;
+}
+
+absl::StatusOr<mlir::Operation*> LiftNode(const proto::NodeDef& node,
+                                          mlir::ValueRange inputs,
+                                          mlir::OpBuilder& builder) {
+  builder.getContext()->loadDialect<tfg::TfgDialect>();
+  const absl::StatusOr<mlir::Operation*> built =
+      BuildNode(node, inputs, builder);
+  RETURN_IF_ERROR(AtPlace(Within(built.status(), "node", node.name()), ""));
+  return *built;
+}
+
+absl::StatusOr<proto::NodeDef> LowerNode(mlir::Operation* node,
+                                         const LowerOptions& options) {
+  absl::StatusOr<proto::NodeDef> lowered = SerializeAndParse(node, options);
+  if (!lowered.ok())
+    return AtPlace(Within(lowered.status(), "node", tfg::NodeName(node)),
+                   PlaceOf(node));
+  if (options.remove_ref_types) RemoveRefTypes(*lowered->mutable_attr());
+  return lowered;
+}
+
+}  // namespace graphlift
