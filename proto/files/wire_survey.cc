@@ -99,7 +99,7 @@ class Surveyor {
                            const FieldDescriptor& declared, int depth,
                            bool is_open) {
     const Descriptor& type = *declared.message_type();
-    const absl::Status fault = VisitMessage(payload, type, depth + 1, is_open);
+    absl::Status fault = VisitMessage(payload, type, depth + 1, is_open);
     if (fault.ok()) return fault;
     // Names and keys all have the number 1.
     const std::string_view first = FirstPayload(payload, 1);
