@@ -28,6 +28,8 @@ inline absl::StatusOr<ExitStatus> DoneUnless(const absl::Status& failure) {
 Command AddImport(CLI::App& app);
 Command AddExport(CLI::App& app);
 Command AddRoundTrip(CLI::App& app);
+Command AddInfo(CLI::App& app);
+Command AddDraw(CLI::App& app);
 
 // Prints an error or a warning of the library on standard error.
 void PrintMessage(std::string_view message);

@@ -176,7 +176,8 @@ absl::StatusOr<Model> ExportKind(mlir::ModuleOp module,
     ASSIGN_OR_RETURN(bytes, ExportGraph(module, /*depth=*/0, ops, state));
   }
   if (bytes.size() >= kMessageSizeLimit) return TooLarge("the model");
-  return Model(kind, std::move(bytes), {.path = FileOf(module)});
+  return Model(kind, std::move(bytes),
+               {.path = FileOf(module), .is_mlir = true});
 }
 
 }  // namespace

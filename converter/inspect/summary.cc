@@ -183,9 +183,10 @@ std::optional<int> ProducerOf(const proto::GraphDef& graph) {
   return std::nullopt;
 }
 
-std::string_view EncodingName(Encoding encoding) {
-  if (encoding == Encoding::kBinary) return "binary";
-  return encoding == Encoding::kText ? "text" : "json";
+std::string_view EncodingName(const ModelSource& source) {
+  if (source.is_mlir) return "mlir";
+  if (source.encoding == Encoding::kBinary) return "binary";
+  return source.encoding == Encoding::kText ? "text" : "json";
 }
 
 }  // namespace graphlift::inspect

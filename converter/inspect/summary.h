@@ -83,8 +83,8 @@ Summary Summarize(const proto::GraphDef& graph,
 // Graphs older than `versions` give the producer in `version`.
 std::optional<int> ProducerOf(const proto::GraphDef& graph);
 
-// "binary", "text" or "json".
-std::string_view EncodingName(Encoding encoding);
+// "binary", "text", "json" or "mlir".
+std::string_view EncodingName(const ModelSource& source);
 
 std::string SummariesAsText(const Model& model,
                             const std::vector<Summary>& summaries);

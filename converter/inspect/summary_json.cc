@@ -49,7 +49,7 @@ class JsonWriter {
     json_.object([&] {
       json_.attribute("file", TextOrNull(model.source().path));
       json_.attribute("kind", Text(ModelKindName(model.kind())));
-      json_.attribute("encoding", Text(EncodingName(model.source().encoding)));
+      json_.attribute("encoding", Text(EncodingName(model.source())));
       List("graphs", summaries);
     });
   }

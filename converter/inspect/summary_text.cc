@@ -195,7 +195,7 @@ std::string SummariesAsText(const Model& model,
   Page page;
   page.Fact("File", Printable(model.source().path));
   page.Fact("Kind", ModelKindName(model.kind()));
-  page.Fact("Encoding", EncodingName(model.source().encoding));
+  page.Fact("Encoding", EncodingName(model.source()));
   if (summaries.empty()) page.Fact("MetaGraphs", "none");
   for (size_t i = 0; i < summaries.size(); ++i) {
     if (summaries.size() > 1) {

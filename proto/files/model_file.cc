@@ -24,6 +24,12 @@ absl::Status WriteModel(const Model& model, const std::string& path,
   return output->Commit();
 }
 
+absl::Status WriteFile(std::string_view bytes, const std::string& path) {
+  ASSIGN_OR_RETURN(const auto output, OutputFile::Open(path));
+  output->Write(bytes);
+  return output->Commit();
+}
+
 absl::StatusOr<proto::OpList> ReadOpList(const std::string& path) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
   return DecodeOpList(input);

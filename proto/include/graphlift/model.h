@@ -32,6 +32,7 @@ struct ModelSource {
   std::string path;    // The file that held the message; messages name it.
   std::string folder;  // The SavedModel folder around that file, if any.
   Encoding encoding = Encoding::kBinary;
+  bool is_mlir = false;  // Whether the message was exported from MLIR.
   absl::Cord text;  // The source of a text proto, to find lines for errors.
 };
 

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -47,6 +48,9 @@ struct WriteOptions {
 // output for "-". An earlier output is replaced in one step, or not at all.
 absl::Status WriteModel(const Model& model, const std::string& path,
                         const WriteOptions& options = {});
+
+// Writes any other output, such as a picture, in the same safe way.
+absl::Status WriteFile(std::string_view bytes, const std::string& path);
 
 // Reads op definitions from an OpList, text or binary.
 absl::StatusOr<proto::OpList> ReadOpList(const std::string& path);

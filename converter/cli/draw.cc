@@ -1,0 +1,133 @@
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <iterator>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "converter/cli/command.h"
+#include "converter/cli/flags.h"
+#include "graphlift/inspect.h"
+#include "graphlift/model_file.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::string model;
+  std::string output = "-";
+  InputFlags input;
+  DrawOptions draw = {.warn = PrintMessage};
+};
+
+absl::Status RunDot(std::string format, int input, int output) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  char program[] = "dot";
+  format.insert(0, "-T");
+  char* arguments[] = {program, format.data(), nullptr};
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, program, &actions, nullptr, arguments, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error == ENOENT) {
+    return absl::NotFoundError(
+        "this picture needs Graphviz's `dot`, which is not on the PATH; "
+        "install it, or write a .dot file");
+  }
+  if (error != 0) return absl::ErrnoToStatus(error, "cannot run `dot`");
+  int status = 0;
+  if (waitpid(child, &status, 0) != child || status != 0) {
+    return absl::InternalError(
+        "`dot` failed; a smaller --depth or --around gives it less to lay out");
+  }
+  return absl::OkStatus();
+}
+
+// Passes files in memory, where pipes would have to be served both at once.
+absl::StatusOr<std::string> Render(std::string_view dot,
+                                   const std::string& format) {
+  const int input = memfd_create("dot", MFD_CLOEXEC);
+  const int output = memfd_create("picture", MFD_CLOEXEC);
+  const absl::Cleanup close_both = [=] {
+    close(input);
+    close(output);
+  };
+  if (output < 0 ||
+      pwrite(input, dot.data(), dot.size(), 0) != std::ssize(dot)) {
+    return absl::ErrnoToStatus(errno, "cannot pass the graph to `dot`");
+  }
+  if (absl::Status ran = RunDot(format, input, output); !ran.ok()) return ran;
+  std::string picture(lseek(output, 0, SEEK_END), '\0');
+  if (pread(output, picture.data(), picture.size(), 0) != std::ssize(picture)) {
+    return absl::ErrnoToStatus(errno, "cannot read the picture from `dot`");
+  }
+  return picture;
+}
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::StatusOr<Model> model = flags.input.Load(flags.model);
+  if (!model.ok()) return model.status();
+  absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
+  if (!picture.ok()) return picture.status();
+  const std::string extension = absl::AsciiStrToLower(
+      std::filesystem::path(flags.output).extension().native());
+  if (extension == ".svg" || extension == ".png" || extension == ".pdf") {
+    picture = Render(*picture, extension.substr(1));
+  }
+  if (!picture.ok()) {
+    return absl::Status(
+        picture.status().code(),
+        absl::StrCat(flags.output, ": error: ", picture.status().message()));
+  }
+  return DoneUnless(WriteFile(*picture, flags.output));
+}
+
+}  // namespace
+
+Command AddDraw(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser = app.add_subcommand("draw", "Draw a model with Graphviz");
+  parser
+      ->add_option("MODEL", flags->model,
+                   "A model or MLIR, or - for standard input")
+      ->required();
+  parser
+      ->add_option("-o,--output", flags->output,
+                   "The .dot file, or .svg, .png or .pdf if `dot` is "
+                   "installed; by default DOT on standard output")
+      ->type_name("FILE");
+  parser
+      ->add_option("--depth", flags->draw.depth,
+                   "Fold name scopes below this level, or none for 0; by "
+                   "default as fits a page")
+      ->type_name("N");
+  CLI::Option* around = parser
+                            ->add_option("--around", flags->draw.around,
+                                         "Draw only this node's neighbourhood")
+                            ->type_name("NODE");
+  parser
+      ->add_option("--radius", flags->draw.radius,
+                   "How many edges the neighbourhood reaches; by default 2")
+      ->type_name("N")
+      ->needs(around);
+  parser
+      ->add_option("--function", flags->draw.function,
+                   "Draw this function instead of the main graph")
+      ->type_name("NAME");
+  flags->input.AddTo(*parser);
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli

@@ -1,0 +1,41 @@
+#include <memory>
+#include <string>
+
+#include "converter/cli/command.h"
+#include "converter/cli/flags.h"
+#include "graphlift/inspect.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::string model;
+  InputFlags input;
+  DescribeOptions describe;
+};
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::StatusOr<Model> model = flags.input.Load(flags.model);
+  if (!model.ok()) return model.status();
+  const absl::StatusOr<std::string> text =
+      DescribeModel(*model, flags.describe);
+  if (!text.ok()) return text.status();
+  return DoneUnless(PrintResult(*text));
+}
+
+}  // namespace
+
+Command AddInfo(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser = app.add_subcommand(
+      "info", "Show a model's signatures, inputs, outputs, ops and weights");
+  parser
+      ->add_option("MODEL", flags->model,
+                   "A model or MLIR, or - for standard input")
+      ->required();
+  parser->add_flag("--json", flags->describe.json, "Write JSON");
+  flags->input.AddTo(*parser);
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli
