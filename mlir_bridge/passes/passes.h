@@ -1,0 +1,39 @@
+// The passes; see passes.td.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_PASSES_PASSES_H_
+#define GRAPHLIFT_MLIR_BRIDGE_PASSES_PASSES_H_
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "llvm/ADT/SmallVector.h"
+#include "mlir/Pass/Pass.h"
+
+namespace graphlift::passes {
+
+#define GEN_PASS_DECL
+#include "mlir_bridge/passes/passes.h.inc"
+
+struct CatalogEntry {
+  std::unique_ptr<mlir::Pass> (*create)();
+  // An example of every option, since MLIR does not let one ask a pass.
+  std::string_view options;
+};
+
+inline constexpr auto kCatalog = std::to_array<CatalogEntry>({
+    {createPrune, "outputs=A,B inputs=C"},
+    {createStripDevices},
+    {createStripAttrs, "names=A,B"},
+    {createStripDefaultAttrs},
+    {createAddDefaultAttrs},
+    {createRemoveIdentity, "keep=A,B"},
+    {createRename, "from=A to=B function=F"},
+    {createRenameOp, "from=A to=B"},
+    {createToposort},
+});
+
+}  // namespace graphlift::passes
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_PASSES_PASSES_H_

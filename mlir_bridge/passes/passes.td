@@ -1,0 +1,151 @@
+// docs/passes.md is generated from this file.
+
+include "mlir/Pass/PassBase.td"
+
+class GraphPass<string argument> : PassBase<argument, "::graphlift::passes::GraphPass"> {
+  let dependentDialects = ["::graphlift::tfg::TfgDialect"];
+}
+
+def AddDefaultAttrs : GraphPass<"add-default-attrs"> {
+  let summary = "Spells out attributes that are left at their defaults";
+  let description = [{
+    Fits a graph to a consumer that does not fill in defaults. Each node gets
+    the attributes that its op declares with a default and that it lacks. Nodes
+    of unknown ops stay as they are. If anything is added, a MetaGraph's
+    `stripped_default_attrs` is cleared.
+  }];
+}
+
+def Prune : GraphPass<"prune"> {
+  let summary = "Keeps what the outputs need";
+  let description = [{
+    Keeps the outputs and all that they reach by data and control edges. In
+    functions, it removes nodes that have no side effect and that no return
+    needs. Then it drops the functions that nothing names.
+
+    Each input becomes a `Placeholder` with the type, device and known shape of
+    the tensor that it replaces. `node` stands for all outputs of the node that
+    are in use, and `node:1` for one. The placeholder for output 0 takes the
+    node's name if the node goes; any other is named like `node_1`.
+
+    | In a MetaGraph | What happens |
+    |---|---|
+    | saver, init ops, table initializers, assets, object graph | what they name stays, so variables still load; an input that they depend on is refused |
+    | signature | loses the inputs and outputs that go, gains the placeholders that it now depends on, and is dropped with its last output |
+    | variable, queue runner, control-flow context | stays whole while its variable, its queue or a node inside it stays, and is dropped otherwise |
+    | list of nodes | loses the nodes that go |
+    | collection of unknown form | the nodes that it mentions stay |
+
+    A colocation with a node that goes is dropped. An input is refused if a
+    remaining node needs it as a reference, or if it lies in a loop that remains.
+  }];
+  let options = [
+    ListOption<"outputs", "outputs", "std::string",
+               "Top-level nodes or tensors to keep. Required.">,
+    ListOption<"inputs", "inputs", "std::string",
+               "Top-level nodes or tensors to turn into placeholders.">
+  ];
+}
+
+def RemoveIdentity : GraphPass<"remove-identity"> {
+  let summary = "Bypasses Identity nodes, and casts that change nothing";
+  let description = [{
+    Bypasses each `Identity`, and each `Cast` whose `SrcT` is its `DstT` and
+    that does not truncate. A `_class` that named the node moves to its source.
+
+    | A node stays if it | Because |
+    |---|---|
+    | has no consumer, is returned by its function, or is named by a signature, a collection, the saver or `keep` | it is an output |
+    | has a control input or a control consumer, or follows a `Switch` | it carries or anchors control edges |
+    | reads a reference, such as a `VariableV2` | it fixes the moment of reading |
+    | reads a node that the graph lacks, or a top-level node of an unknown op | that may be a reference |
+    | is on another device than its source, where no device matches any | it moves data |
+    | has an attribute for TPUs, XLA sharding, a custom gradient or Grappler | it is a marker |
+  }];
+  let options = [
+    ListOption<"keep", "keep", "std::string",
+               "Nodes to keep, such as outputs that also have consumers.">
+  ];
+}
+
+def Rename : GraphPass<"rename"> {
+  let summary = "Renames a node";
+  let description = [{
+    Renames the top-level node of that name. If there is none, it renames the
+    node in each function that has one. Inputs, colocations, returns, signatures,
+    assets, the saver, collections, the object graph and debug info follow. The
+    new name must be free and one that TensorFlow accepts.
+
+    A node whose resource is known by the node's name, such as a `VariableV2`
+    without `shared_name`, gets its old name as the resource's name. Checkpoints
+    keep their keys, and the model's saver goes on reading them.
+
+    A node that a collection of unknown form mentions is refused.
+  }];
+  let options = [
+    Option<"from", "from", "std::string", "", "The node's name. Required.">,
+    Option<"to", "to", "std::string", "", "Its new name. Required.">,
+    Option<"function", "function", "std::string", "",
+           "The only function to look in.">
+  ];
+}
+
+def RenameOp : GraphPass<"rename-op"> {
+  let summary = "Swaps one op for another in every node";
+  let description = [{
+    Outputs correspond by position, also where a function names them. Attributes
+    that only the old op declares are dropped, and one that was left at a default
+    that the new op does not share is spelled out. A MetaGraph's
+    `stripped_op_list` follows.
+
+    The swap is refused if the new op takes other inputs, lacks an output that is
+    in use or gives it another type, or requires an attribute that a node lacks.
+    An unknown new op is taken to have the old one's signature, with a warning.
+  }];
+  let options = [
+    Option<"from", "from", "std::string", "", "The op to replace. Required.">,
+    Option<"to", "to", "std::string", "", "The new op or function. Required.">
+  ];
+}
+
+def StripAttrs : GraphPass<"strip-attrs"> {
+  let summary = "Removes the named attributes";
+  let description = [{
+    Removes the attributes from nodes, functions and their arguments. It refuses
+    one that a node's op requires, or that sets the number or the types of its
+    inputs or outputs to other than the default. It warns when a node falls back
+    to a different default, and of a name that occurs nowhere.
+  }];
+  let options = [
+    ListOption<"names", "names", "std::string", "The attributes. Required.">
+  ];
+}
+
+def StripDefaultAttrs : GraphPass<"strip-default-attrs"> {
+  let summary = "Removes attributes that equal their defaults";
+  let description = [{
+    Fits a graph to an older consumer, which does not know attributes that were
+    added since. An attribute stays if the model's definition of the op and the
+    built-in one disagree on the default, and so do those of unknown ops and of
+    function calls. If anything is removed, a MetaGraph's
+    `stripped_default_attrs` is set.
+  }];
+}
+
+def StripDevices : GraphPass<"strip-devices"> {
+  let summary = "Clears devices";
+  let description = [{
+    Clears the device of each node, and of each variable and resource in an
+    object graph. Colocations stay; `strip-attrs{names=_class}` removes them.
+  }];
+}
+
+def Toposort : GraphPass<"toposort"> {
+  let summary = "Puts each node after its inputs";
+  let description = [{
+    Sorts the graph and each function by data and control edges. Of the nodes
+    that may come next it takes the earliest, so a sorted graph stays as it is.
+    The edge from a `NextIteration` back to its `Merge` does not count. Any other
+    cycle is broken where it closes, with a warning.
+  }];
+}

@@ -1,0 +1,225 @@
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_replace.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "mlir_bridge/passes/passes.h"
+#include "mlir_bridge/passes/support/attributes.h"
+#include "mlir_bridge/passes/support/graph_pass.h"
+#include "mlir_bridge/types.h"
+#include "proto/dtype.h"
+
+namespace graphlift::passes {
+
+#define GEN_PASS_DEF_REMOVEIDENTITY
+#include "mlir_bridge/passes/passes.h.inc"
+
+namespace {
+
+// Why a node stays, as a pattern for the report.
+using Reason = std::optional<llvm::StringLiteral>;
+constexpr llvm::StringLiteral kIsOutput = "kept # as output(s)";
+constexpr llvm::StringLiteral kHasControl = "kept # for control edges";
+constexpr llvm::StringLiteral kReadsRef = "kept # that may read a reference";
+constexpr llvm::StringLiteral kMovesData = "kept # between devices";
+constexpr llvm::StringLiteral kIsMarker = "kept # as marker(s)";
+constexpr llvm::StringLiteral kIsMalformed = "kept # with ill-formed edges";
+
+bool IsIdentity(mlir::Operation* node) {
+  if (!IsOp(node, {"Cast"})) return IsOp(node, {"Identity"});
+  const mlir::Attribute from = FindAttr(node, "SrcT");
+  const mlir::Attribute truncates = FindAttr(node, "Truncate");
+  return from && from == FindAttr(node, "DstT") &&
+         (!truncates ||
+          truncates == mlir::BoolAttr::get(node->getContext(), false));
+}
+
+// The values that stand for the node's only output. Nothing if a consumer asks
+// for an output that an identity does not have.
+std::optional<llvm::SmallVector<mlir::Value>> OutputValues(
+    mlir::Operation* node) {
+  llvm::SmallVector<mlir::Value> values;
+  for (const mlir::OpResult result : tfg::DataResults(node)) {
+    if (result.getResultNumber() != 0 && !result.use_empty())
+      return std::nullopt;
+    for (mlir::Operation* user : result.getUsers()) {
+      auto selection = llvm::dyn_cast<tfg::GetResultOp>(user);
+      if (!selection) continue;
+      if (selection.getNumber() != 0) return std::nullopt;
+      values.push_back(selection.getResult());
+    }
+    values.push_back(result);
+  }
+  return values;
+}
+
+bool IsConsumer(mlir::OpOperand& use) {
+  return !llvm::isa<tfg::GetResultOp>(use.getOwner());
+}
+
+bool IsOutput(llvm::ArrayRef<mlir::Value> values) {
+  bool has_consumer = false;
+  for (const mlir::Value value : values) {
+    for (mlir::OpOperand& use : value.getUses()) {
+      if (IsOp(use.getOwner(), {"return", "_Retval", "_DeviceRetval"}))
+        return true;
+      has_consumer |= IsConsumer(use);
+    }
+  }
+  return !has_consumer;
+}
+
+bool IsRefTypeAttr(mlir::Attribute attr) {
+  const auto type = llvm::dyn_cast_if_present<mlir::TypeAttr>(attr);
+  return type &&
+         IsRefType(LowerDataType(type.getValue()).value_or(proto::DT_INVALID));
+}
+
+bool MayBeRef(const Source& source, const GraphEdit& edit) {
+  if (source.node == nullptr)
+    return source.argument.contains(tfg::kArgIsRefAttr);
+  const proto::OpDef* definition = edit.DefinitionOf(source.node);
+  if (definition == nullptr) {
+    // Functions are written with resources, not with references.
+    return tfg::IsExternal(source.node) ||
+           !Body(source.node->getParentOp()).function();
+  }
+  return llvm::any_of(definition->output_arg(), [&](const auto& output) {
+    return output.is_ref() || IsRefType(output.type()) ||
+           IsRefTypeAttr(FindAttr(source.node, output.type_attr()));
+  });
+}
+
+// "/device:CPU:0" and "/cpu:0" are one device.
+std::string CanonicalDevice(mlir::Operation* node) {
+  return absl::StrReplaceAll(tfg::NodeDevice(node).lower(), {{"device:", ""}});
+}
+
+bool MovesData(mlir::Operation* node) {
+  mlir::Operation* source = SourceOf(node->getOperand(0)).node;
+  return source != nullptr && !tfg::NodeDevice(source).empty() &&
+         !tfg::NodeDevice(node).empty() &&
+         CanonicalDevice(source) != CanonicalDevice(node);
+}
+
+bool IsMarker(mlir::Operation* node) {
+  return llvm::any_of(node->getRawDictionaryAttrs(), [](auto attr) {
+    const llvm::StringRef key = attr.getName();
+    return key.starts_with("_tpu_") ||
+           llvm::is_contained({"_XlaSharding", "_xla_outside_compilation",
+                               "_gradient_op_type", "_grappler_do_not_remove"},
+                              key);
+  });
+}
+
+Reason ReasonToKeep(mlir::Operation* node, const GraphEdit& edit) {
+  const auto values = OutputValues(node);
+  if (!values || tfg::DataOperands(node).size() != 1) return kIsMalformed;
+  const Source source = SourceOf(node->getOperand(0));
+  if (!tfg::ControlOperands(node).empty() ||
+      !tfg::ControlResult(node).use_empty() ||
+      (source.node != nullptr &&
+       IsOp(source.node, {"Switch", "RefSwitch", "_SwitchN"}))) {
+    return kHasControl;
+  }
+  if (IsOutput(*values)) return kIsOutput;
+  if (MayBeRef(source, edit) || IsRefTypeAttr(FindAttr(node, "T")))
+    return kReadsRef;
+  if (MovesData(node)) return kMovesData;
+  if (IsMarker(node)) return kIsMarker;
+  return std::nullopt;
+}
+
+// Orders the nodes so that each chain of them starts at its source. Bypassing
+// then moves each edge once, straight to where it ends up.
+std::vector<mlir::Operation*> SourcesFirst(
+    const std::vector<mlir::Operation*>& nodes) {
+  llvm::DenseSet<mlir::Operation*> pending(nodes.begin(), nodes.end());
+  std::vector<mlir::Operation*> order;
+  for (mlir::Operation* node : nodes) {
+    const size_t start = order.size();
+    for (; pending.erase(node); node = SourceOf(node->getOperand(0)).node)
+      order.push_back(node);
+    std::ranges::reverse(llvm::drop_begin(order, start));
+  }
+  return order;
+}
+
+void Bypass(Body body, const std::vector<mlir::Operation*>& candidates,
+            GraphEdit& edit) {
+  std::vector<mlir::Operation*> bypassed;
+  for (mlir::Operation* node : SourcesFirst(candidates)) {
+    const mlir::Value input = node->getOperand(0);
+    // The source may be a new one, now that those before it are bypassed.
+    if (SourceOf(input).node == node || MovesData(node)) {
+      edit.report().CountUnchanged(MovesData(node) ? kMovesData : kIsMalformed);
+      continue;
+    }
+    const auto values = OutputValues(node);
+    for (mlir::Value value : *values)
+      value.replaceUsesWithIf(input, IsConsumer);
+    bypassed.push_back(node);
+  }
+  // A bypassed node is a consumer too, so its own input is up to date.
+  llvm::DenseMap<llvm::StringRef, llvm::StringRef> sources;
+  for (mlir::Operation* node : bypassed)
+    sources[tfg::NodeName(node)] = SourceOf(node->getOperand(0)).name();
+  for (mlir::Operation* node : bypassed) RemoveAttr(node, "_class");
+  edit.report().Count("bypassed # node(s)", bypassed.size());
+  edit.report().Count("moved # colocation(s)",
+                      RewriteColocations(body, [&](llvm::StringRef name) {
+                        const auto found = sources.find(name);
+                        return found == sources.end()
+                                   ? std::nullopt
+                                   : std::optional(found->second);
+                      }));
+  edit.Remove(body, bypassed);
+}
+
+class RemoveIdentity : public impl::RemoveIdentityBase<RemoveIdentity> {
+ public:
+  using Base::Base;
+
+ private:
+  absl::Status Check(const Graphs& graphs) override {
+    if (keep.empty()) return absl::OkStatus();
+    const std::vector<Body> bodies = AllBodies(graphs);
+    llvm::DenseSet<llvm::StringRef> missing(keep.begin(), keep.end());
+    for (const Body body : bodies) {
+      for (mlir::Operation* node : body.Nodes())
+        missing.erase(tfg::NodeName(node));
+    }
+    for (const std::string& name : keep) {
+      if (missing.contains(name)) return NoSuchNode(name, bodies);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Apply(GraphEdit& edit) override {
+    for (const Body body : edit.bodies()) {
+      llvm::StringSet<> named;
+      named.insert_range(*keep);
+      edit.VisitReferences(body, [&](std::string& name, const Holder& holder) {
+        if (holder.grip != Grip::kListed) named.insert(body.NodeIn(name));
+      });
+      std::vector<mlir::Operation*> candidates;
+      for (mlir::Operation* node : body.Nodes()) {
+        if (!IsIdentity(node)) continue;
+        Reason reason = ReasonToKeep(node, edit);
+        if (!reason && named.contains(tfg::NodeName(node))) reason = kIsOutput;
+        reason ? edit.report().CountUnchanged(*reason)
+               : candidates.push_back(node);
+      }
+      if (!candidates.empty()) Bypass(body, candidates, edit);
+    }
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+}  // namespace graphlift::passes

@@ -1,0 +1,158 @@
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "mlir_bridge/passes/passes.h"
+#include "mlir_bridge/passes/support/attributes.h"
+#include "mlir_bridge/passes/support/graph_pass.h"
+#include "proto/nearest_names.h"
+#include "proto/status.h"
+
+namespace graphlift::passes {
+
+#define GEN_PASS_DEF_RENAME
+#include "mlir_bridge/passes/passes.h.inc"
+
+namespace {
+
+bool IsValidName(llvm::StringRef name) {
+  const auto is_start = [](char c) { return llvm::isAlnum(c) || c == '.'; };
+  return !name.empty() && is_start(name.front()) &&
+         llvm::all_of(name, [&](char c) {
+           return is_start(c) || llvm::StringRef("_-/>").contains(c);
+         });
+}
+
+// The attribute that names the node's resource, if the node's own name stands
+// in for it while it is empty.
+std::optional<llvm::StringRef> ResourceNameKey(mlir::Operation* node) {
+  if (IsOp(node, {"TemporaryVariable"})) return "var_name";
+  const auto shares = llvm::dyn_cast_if_present<mlir::BoolAttr>(
+      FindAttr(node, "use_node_name_sharing"));
+  if ((shares && shares.getValue()) ||
+      IsOp(node,
+           {"Variable", "VariableV2", "AddSparseToTensorsMap",
+            "AddManySparseToTensorsMap", "Batch", "BatchFunction", "Unbatch",
+            "UnbatchGrad", "Stage", "MapStage", "OrderedMapStage"})) {
+    return "shared_name";
+  }
+  return std::nullopt;
+}
+
+void PinResourceName(mlir::Operation* node, Report& report) {
+  const std::optional<llvm::StringRef> key = ResourceNameKey(node);
+  if (!key) return;
+  const mlir::Attribute stated = FindAttr(node, *key);
+  if (stated && stated != mlir::StringAttr::get(node->getContext())) return;
+  SetAttr(node, *key, {node->getDiscardableAttr(tfg::kNameAttr)});
+  report.Note("kept the old name as " + Quoted(*key));
+}
+
+// A Saver that is built from the collections keys each variable by its name.
+void WarnOfCheckpoints(Body graph, llvm::StringRef name, GraphEdit& edit) {
+  for (const CollectionItem& item : edit.collection_items()) {
+    const auto* variable = std::get_if<proto::VariableDef>(&item.value);
+    if (variable == nullptr || variable->has_save_slice_info_def() ||
+        graph.NodeIn(variable->variable_name()) != name) {
+      continue;
+    }
+    return edit.report().Warn(absl::StrCat(
+        "checkpoints still call the variable ", Quoted(name), "; ",
+        edit.meta_graph().has_saver_def()
+            ? "the model's saver reads them, but a new Saver would not"
+            : "a Saver will not find it under its new name"));
+  }
+}
+
+bool IsTaken(llvm::StringRef name, Body body) {
+  tfg::FuncOp function = body.function();
+  for (unsigned i = 0; function && i < function.getNumDataArguments(); ++i) {
+    if (SourceOf(function.getDataArgument(i)).name() == name) return true;
+  }
+  return body.NodesByName().contains(name);
+}
+
+absl::Status RenameNode(mlir::Operation* node, llvm::StringRef to,
+                        GraphEdit& edit) {
+  const Body body(node->getParentOp());
+  const llvm::StringRef from = tfg::NodeName(node);
+  if (from == to) return absl::OkStatus();
+  if (IsTaken(to, body)) return Invalid("the name ", Quoted(to), " is taken");
+  absl::Status refusal;
+  edit.VisitReferences(body, [&](std::string& name, const Holder& holder) {
+    if (holder.grip != Grip::kOpaque || body.NodeIn(name) != from) return;
+    refusal.Update(Invalid(holder.description,
+                           " holds its name in a form that graphlift cannot "
+                           "edit; take that collection out of the MLIR first"));
+  });
+  RETURN_IF_ERROR(refusal);
+  PinResourceName(node, edit.report());
+  if (!body.function()) WarnOfCheckpoints(body, from, edit);
+  edit.report().Count(
+      body.function() ? llvm::StringLiteral("renamed a node in # function(s)")
+                      : "renamed # node(s)");
+  edit.Rename(node, to);
+  return absl::OkStatus();
+}
+
+class Rename : public impl::RenameBase<Rename> {
+ public:
+  using Base::Base;
+
+ private:
+  absl::Status Check(const Graphs& graphs) override {
+    if (from.empty() || to.empty())
+      return Invalid("give both names, as in rename{from=a to=b}");
+    if (!IsValidName(to)) {
+      return Invalid("TensorFlow does not accept ", Quoted(to),
+                     " as a node's name: it must start with a letter, a digit "
+                     "or '.', and go on with those or with any of _-/>");
+    }
+    std::vector<Body> bodies = AllBodies(graphs);
+    if (!function.empty()) {
+      NearestNames nearest(function);
+      for (const Body body : bodies) {
+        if (body.function()) nearest.Consider(body.function_name());
+      }
+      std::erase_if(bodies, [&](Body body) { return !IsInScope(body); });
+      if (bodies.empty()) {
+        return Invalid("there is no function ", Quoted(function),
+                       nearest.Suggestion());
+      }
+    }
+    if (llvm::any_of(bodies, [&](Body body) { return Find(body); }))
+      return absl::OkStatus();
+    const absl::Status missing = NoSuchNode(from, bodies);
+    return function.empty() ? missing : Within(missing, "function", function);
+  }
+
+  absl::Status Apply(GraphEdit& edit) override {
+    std::vector<Body> bodies = edit.bodies();
+    if (const std::optional<Body> graph = edit.graph(); graph && Find(*graph))
+      bodies = {*graph};
+    for (const Body body : bodies) {
+      if (mlir::Operation* node = Find(body))
+        RETURN_IF_ERROR(AtNode(RenameNode(node, to, edit), node));
+    }
+    return absl::OkStatus();
+  }
+
+  bool IsInScope(Body body) const {
+    return function.empty() || body.function_name() == function;
+  }
+
+  mlir::Operation* Find(Body body) const {
+    if (!IsInScope(body)) return nullptr;
+    for (mlir::Operation* node : body.Nodes()) {
+      if (tfg::NodeName(node) == from) return node;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace
+}  // namespace graphlift::passes

@@ -1,0 +1,253 @@
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/STLExtras.h"
+#include "mlir_bridge/describe.h"
+#include "mlir_bridge/lift_value.h"
+#include "mlir_bridge/message_attr.h"
+#include "mlir_bridge/output_layout.h"
+#include "mlir_bridge/passes/passes.h"
+#include "mlir_bridge/passes/support/attributes.h"
+#include "mlir_bridge/passes/support/graph_pass.h"
+#include "mlir_bridge/passes/support/input_layout.h"
+#include "proto/nearest_names.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift::passes {
+
+#define GEN_PASS_DEF_RENAMEOP
+#include "mlir_bridge/passes/passes.h.inc"
+
+namespace {
+
+using AttrDef = proto::OpDef::AttrDef;
+
+// Beyond this, results that nothing uses are not worth their memory.
+constexpr int64_t kMostResults = 1 << 16;
+
+bool HaveSameDefault(const AttrDef& left, const AttrDef& right) {
+  return left.has_default_value() == right.has_default_value() &&
+         SerializeDeterministically(left.default_value()) ==
+             SerializeDeterministically(right.default_value());
+}
+
+bool IsList(const proto::OpDef::ArgDef& arg) {
+  return !arg.number_attr().empty() || !arg.type_list_attr().empty();
+}
+
+// Moves nodes to an op whose definition is known. The old one may be unknown.
+class Swap {
+ public:
+  Swap(const proto::OpDef* from, const proto::OpDef& to, Report& report)
+      : from_(from), to_(to), report_(report) {}
+
+  absl::Status Apply(mlir::Operation* node) {
+    const bool had_fitting_inputs =
+        from_ == nullptr || CheckInputs(node, *from_).ok();
+    if (from_ != nullptr) CarryAttrs(node);
+    RETURN_IF_ERROR(CheckRequiredAttrs(node));
+    if (had_fitting_inputs) RETURN_IF_ERROR(CheckInputs(node, to_));
+    bool is_selected_from = false;
+    for (mlir::Operation* user : node->getUsers()) {
+      auto selection = llvm::dyn_cast<tfg::GetResultOp>(user);
+      if (!selection) continue;
+      is_selected_from = true;
+      RETURN_IF_ERROR(RenameOutput(selection));
+    }
+    std::vector<mlir::Type> types;
+    llvm::append_range(types, tfg::DataResults(node).getTypes());
+    if (!is_selected_from && !IsGeneric(node))
+      RETURN_IF_ERROR(FitResults(node, types));
+    ChangeOp(node, to_.name(), types);
+    return absl::OkStatus();
+  }
+
+ private:
+  static bool IsGeneric(mlir::Operation* node) {
+    tfg::FuncOp function = Body(node->getParentOp()).function();
+    return function && function.getGeneric();
+  }
+
+  template <typename... Parts>
+  absl::Status Refuse(const Parts&... parts) const {
+    return Invalid("op ", Quoted(to_.name()), " ", parts...);
+  }
+
+  void CarryAttrs(mlir::Operation* node) {
+    for (const AttrDef& before : from_->attr()) {
+      const AttrDef* after = FindAttrDef(to_, before.name());
+      const bool is_present = static_cast<bool>(FindAttr(node, before.name()));
+      if (after == nullptr && is_present) {
+        if (!IsAtDefault(node, before)) {
+          report_.Warn(absl::StrCat("attribute ", Quoted(before.name()),
+                                    " is dropped, since op ",
+                                    Quoted(to_.name()), " does not have it"));
+        }
+        RemoveAttr(node, before.name());
+        report_.Count("dropped # attribute(s)");
+      } else if (after != nullptr && !is_present &&
+                 before.has_default_value() &&
+                 !HaveSameDefault(before, *after)) {
+        SetAttr(node, before.name(),
+                ValueLifter(node->getContext()).Lift(before.default_value()));
+        report_.Count("spelled out # default(s)");
+      }
+    }
+  }
+
+  // What the node lacked for its old op as well is not the swap's fault.
+  absl::Status CheckRequiredAttrs(mlir::Operation* node) const {
+    for (const AttrDef& attr : to_.attr()) {
+      if (attr.has_default_value() || FindAttr(node, attr.name()) ||
+          (from_ != nullptr && FindAttrDef(*from_, attr.name()) != nullptr)) {
+        continue;
+      }
+      return Refuse("requires attribute ", Quoted(attr.name()),
+                    "; add it in the MLIR first");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckInputs(mlir::Operation* node,
+                           const proto::OpDef& definition) const {
+    // In a generic function, one operand can be a whole list.
+    if (IsGeneric(node) && llvm::any_of(definition.input_arg(), IsList))
+      return absl::OkStatus();
+    const InputLayout layout(definition, node->getRawDictionaryAttrs());
+    const mlir::OperandRange inputs = tfg::DataOperands(node);
+    if (layout.size() && std::cmp_not_equal(*layout.size(), inputs.size())) {
+      return Refuse("takes another number of inputs: ", *layout.size(),
+                    ", not ", inputs.size());
+    }
+    for (const auto [i, input] : llvm::enumerate(inputs))
+      RETURN_IF_ERROR(CheckType("input", i, layout.ElementType(i), input));
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckType(const char* side, size_t index, mlir::Type declared,
+                         mlir::Value value) const {
+    const mlir::Type actual = KnownElementType(value.getType());
+    // TensorFlow's own text can have more detail, as in
+    // `resource<tensor<f32>>`.
+    if (!declared || !actual || DataTypeOf(declared) == DataTypeOf(actual))
+      return absl::OkStatus();
+    return Refuse("has type ", Describe(declared), " at ", side, " ", index,
+                  ", not ", Describe(actual));
+  }
+
+  absl::Status RenameOutput(tfg::GetResultOp selection) const {
+    const std::string name = selection.getName().str();
+    if (name.empty()) return absl::OkStatus();
+    const auto& outputs = (from_ != nullptr ? *from_ : to_).output_arg();
+    const auto before = llvm::find_if(
+        outputs, [&](const auto& output) { return output.name() == name; });
+    int position = before - outputs.begin();
+    // An unknown op's output can only be the new op's only one.
+    if (from_ == nullptr && outputs.size() == 1) position = 0;
+    if (position == outputs.size() || position >= to_.output_arg_size() ||
+        (selection.getNumber() != 0 && !IsList(to_.output_arg(position)))) {
+      return Refuse("has no output that corresponds to ", Quoted(name));
+    }
+    selection.setName(to_.output_arg(position).name());
+    return absl::OkStatus();
+  }
+
+  absl::Status FitResults(mlir::Operation* node,
+                          std::vector<mlir::Type>& types) const {
+    const std::optional<OutputLayout> layout =
+        OutputLayout::Resolve(to_, node->getRawDictionaryAttrs());
+    if (!layout || layout->size() > kMostResults) return absl::OkStatus();
+    for (const mlir::OpResult result : tfg::DataResults(node)) {
+      const unsigned i = result.getResultNumber();
+      if (result.use_empty()) continue;
+      if (i >= layout->size())
+        return Refuse("has no output ", i, ", which is in use");
+      RETURN_IF_ERROR(CheckType("output", i, layout->ElementType(i), result));
+    }
+    if (from_ != nullptr && std::cmp_not_equal(types.size(), layout->size())) {
+      // These two describe each output.
+      RemoveAttr(node, "_output_shapes");
+      node->removeDiscardableAttr(tfg::kFullTypeAttr);
+    }
+    types.resize(layout->size(),
+                 tf_type::OpaqueTensorType::get(node->getContext()));
+    for (auto [i, type] : llvm::enumerate(types)) {
+      const mlir::Type element = layout->ElementType(i);
+      const mlir::Type before = KnownElementType(type);
+      if (element && (!before || DataTypeOf(before) != DataTypeOf(element)))
+        type = mlir::UnrankedTensorType::get(element);
+    }
+    return absl::OkStatus();
+  }
+
+  const proto::OpDef* from_;
+  const proto::OpDef& to_;
+  Report& report_;
+};
+
+class RenameOp : public impl::RenameOpBase<RenameOp> {
+ public:
+  using Base::Base;
+
+ private:
+  absl::Status Check(const Graphs& graphs) override {
+    if (from.empty() || to.empty())
+      return Invalid("give both ops, as in rename-op{from=Relu to=Relu6}");
+    RETURN_IF_ERROR(CheckText(to));
+    NearestNames nearest(from);
+    for (const auto& edit : graphs) {
+      for (const std::string& op : OpsInUse(edit->module())) {
+        if (op == from) return absl::OkStatus();
+        nearest.Consider(op);
+      }
+    }
+    return Invalid("no node has the op ", Quoted(from), nearest.Suggestion());
+  }
+
+  absl::Status Apply(GraphEdit& edit) override {
+    const mlir::OperationName old_name(tfg::MlirOpName(from), &getContext());
+    std::vector<mlir::Operation*> nodes;
+    for (const Body body : edit.bodies()) {
+      llvm::copy_if(body.Nodes(), std::back_inserter(nodes),
+                    [&](auto* node) { return node->getName() == old_name; });
+    }
+    if (nodes.empty() || from.getValue() == to.getValue())
+      return absl::OkStatus();
+    edit.report().Count("changed the op of # node(s)", nodes.size());
+    const proto::OpDef* before = edit.ops().Find(from.getValue());
+    const proto::OpDef* after = edit.ops().Find(to.getValue());
+    if (after == nullptr) AssumeSignature(before, edit);
+    for (mlir::Operation* node : nodes) {
+      if (after == nullptr) {
+        ChangeOp(node, to, tfg::DataResults(node).getTypes());
+      } else if (absl::Status status =
+                     Swap(before, *after, edit.report()).Apply(node);
+                 !status.ok()) {
+        return AtNode(status, node);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // Without a definition, a function could not name the new op's outputs.
+  void AssumeSignature(const proto::OpDef* before, GraphEdit& edit) const {
+    edit.report().Warn(absl::StrCat("op ", Quoted(to),
+                                    " is unknown, and is taken to have the "
+                                    "signature of ",
+                                    Quoted(from), "; --ops can define it"));
+    if (before == nullptr) return;
+    proto::OpDef assumed = *before;
+    assumed.set_name(to.getValue());
+    assumed.clear_deprecation();
+    edit.AddDefinition(assumed);
+  }
+};
+
+}  // namespace
+}  // namespace graphlift::passes

@@ -1,0 +1,89 @@
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "mlir_bridge/passes/passes.h"
+#include "mlir_bridge/passes/support/attributes.h"
+#include "mlir_bridge/passes/support/graph_pass.h"
+#include "proto/status.h"
+
+namespace graphlift::passes {
+
+#define GEN_PASS_DEF_STRIPATTRS
+#include "mlir_bridge/passes/passes.h.inc"
+
+namespace {
+
+bool ShapesSignature(const proto::OpDef& definition, const std::string& key) {
+  const auto uses_key = [&](const proto::OpDef::ArgDef& arg) {
+    return arg.type_attr() == key || arg.number_attr() == key ||
+           arg.type_list_attr() == key;
+  };
+  return llvm::any_of(definition.input_arg(), uses_key) ||
+         llvm::any_of(definition.output_arg(), uses_key);
+}
+
+absl::Status CheckRemoval(mlir::Operation* node, const std::string& key,
+                          GraphEdit& edit) {
+  const proto::OpDef* definition = edit.DefinitionOf(node);
+  const proto::OpDef::AttrDef* declared =
+      definition == nullptr ? nullptr : FindAttrDef(*definition, key);
+  if (declared == nullptr || IsAtDefault(node, *declared))
+    return absl::OkStatus();
+  if (!declared->has_default_value() || ShapesSignature(*definition, key)) {
+    return AtNode(Invalid("op ", Quoted(definition->name()),
+                          " cannot do without attribute ", Quoted(key)),
+                  node);
+  }
+  edit.report().Warn(absl::StrCat(
+      "attribute ", Quoted(key), " of op ", Quoted(definition->name()),
+      " falls back to its default, which may change what the graph computes"));
+  return absl::OkStatus();
+}
+
+class StripAttrs : public impl::StripAttrsBase<StripAttrs> {
+ public:
+  using Base::Base;
+
+ private:
+  absl::Status Check(const Graphs& graphs) override {
+    if (!names.empty()) return absl::OkStatus();
+    return Invalid("name the attributes, as in strip-attrs{names=_class}");
+  }
+
+  absl::Status Apply(GraphEdit& edit) override {
+    llvm::DenseSet<llvm::StringRef> found;
+    const auto count = [&](llvm::StringRef key) {
+      found.insert(key);
+      edit.report().Count("removed # attribute(s)");
+    };
+    const auto strip = [&](llvm::StringRef key,
+                           mlir::Attribute value) -> mlir::Attribute {
+      if (!llvm::is_contained(*names, key)) return value;
+      count(key);
+      return nullptr;
+    };
+    for (const Body body : edit.bodies()) {
+      for (mlir::Operation* node : body.Nodes()) {
+        for (const std::string& key : names) {
+          if (!FindAttr(node, key)) continue;
+          RETURN_IF_ERROR(CheckRemoval(node, key, edit));
+          RemoveAttr(node, key);
+          count(key);
+        }
+      }
+      if (!body.function()) continue;
+      RewriteFunctionAttrs(body.function(), strip);
+      RewriteArgumentAttrs(body.function(), strip);
+    }
+    for (const std::string& key : names) {
+      if (!found.contains(key))
+        edit.report().Warn("nothing has the attribute " + Quoted(key));
+    }
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+}  // namespace graphlift::passes

@@ -1,0 +1,34 @@
+// Takes out of a MetaGraph what names nodes that have been removed.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_PASSES_SUPPORT_TRIM_H_
+#define GRAPHLIFT_MLIR_BRIDGE_PASSES_SUPPORT_TRIM_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "graphlift/proto/model.pb.h"
+#include "mlir_bridge/passes/support/meta_graph.h"
+#include "mlir_bridge/passes/support/report.h"
+
+namespace graphlift::passes {
+
+// Names that an entry of a collection needs as long as any of `triggers` stays.
+struct Dependency {
+  std::vector<std::string> triggers;
+  std::vector<std::string> needs;
+};
+
+// A variable needs its initializer, a queue its runner, and the inside of a
+// control-flow context its pivots.
+std::vector<Dependency> DependenciesOf(std::vector<CollectionItem>& items);
+
+// `is_gone` must be false for essential references.
+void TrimMetaGraph(proto::MetaGraphDef& meta,
+                   std::vector<CollectionItem>& items,
+                   absl::FunctionRef<bool(const std::string&)> is_gone,
+                   Report& report);
+
+}  // namespace graphlift::passes
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_PASSES_SUPPORT_TRIM_H_
