@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/support/attributes.h"
 #include "mlir_bridge/passes/support/graph_pass.h"
@@ -11,15 +12,17 @@ namespace graphlift::passes {
 
 namespace {
 
+// A consumer fills in its own default, which may be that of another release.
 int64_t Strip(mlir::Operation* node, const proto::OpDef& definition,
-              const proto::OpDef* builtin) {
+              llvm::ArrayRef<const proto::OpDef*> other_releases) {
   int64_t removed = 0;
   for (const proto::OpDef::AttrDef& attr : definition.attr()) {
-    if (!IsAtDefault(node, attr)) continue;
-    // A consumer fills in its own default, not that of the model's producer.
-    const proto::OpDef::AttrDef* current =
-        builtin == nullptr ? nullptr : FindAttrDef(*builtin, attr.name());
-    if (current != nullptr && current != &attr && !IsAtDefault(node, *current))
+    const auto disagrees = [&](const proto::OpDef* other) {
+      if (other == nullptr || other == &definition) return false;
+      const proto::OpDef::AttrDef* declared = FindAttrDef(*other, attr.name());
+      return declared != nullptr && !IsAtDefault(node, *declared);
+    };
+    if (!IsAtDefault(node, attr) || llvm::any_of(other_releases, disagrees))
       continue;
     RemoveAttr(node, attr.name());
     ++removed;
@@ -30,6 +33,8 @@ int64_t Strip(mlir::Operation* node, const proto::OpDef& definition,
 class StripDefaultAttrs
     : public impl::StripDefaultAttrsBase<StripDefaultAttrs> {
   absl::Status Apply(GraphEdit& edit) override {
+    OpTable listed;
+    listed.Add(edit.meta_graph().meta_info_def().stripped_op_list());
     int64_t removed = 0;
     for (const Body body : edit.bodies()) {
       for (mlir::Operation* node : body.Nodes()) {
@@ -38,7 +43,8 @@ class StripDefaultAttrs
           edit.report().CountUnchanged("skipped # node(s) of unknown ops");
         } else if (!edit.IsFunction(definition->name())) {
           removed += Strip(node, *definition,
-                           edit.ops().FindBuiltin(definition->name()));
+                           {listed.FindAdded(definition->name()),
+                            edit.ops().FindBuiltin(definition->name())});
         }
       }
     }

@@ -7,6 +7,7 @@
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/locations.h"
 #include "mlir_bridge/lower_value.h"
+#include "mlir_bridge/module_layout.h"
 #include "proto/wire.h"
 
 namespace graphlift::passes {
@@ -15,22 +16,10 @@ namespace {
 constexpr llvm::StringLiteral kColocationKey = "_class";
 constexpr llvm::StringLiteral kColocationPrefix = "loc:@";
 
-// TensorFlow refuses the MLIR of a loop without this attribute. So where the
-// node lacks it, the IR has the default, and a hint that it is absent.
-constexpr llvm::StringLiteral kStandInKey = "parallel_iterations";
-constexpr int64_t kStandInValue = 10;
-
-bool NeedsStandIn(mlir::Operation* node) {
+// TensorFlow refuses the MLIR of a loop without `hint::kAddedAttr`. So where
+// the node lacks it, the IR has the default, and a hint that it is absent.
+bool NeedsAddedAttr(mlir::Operation* node) {
   return IsOp(node, {"While", "StatelessWhile"});
-}
-
-void SetStandIn(mlir::Operation* node) {
-  mlir::Builder builder(node->getContext());
-  SetAttr(node, kStandInKey,
-          {builder.getI64IntegerAttr(kStandInValue),
-           SparseDictionary(node->getContext())
-               .SetFlag(hint::kAbsent, true)
-               .Build()});
 }
 
 // `entries` with `key` set, or without it for a null value. Null if empty.
@@ -53,6 +42,21 @@ void SetAttrHint(mlir::Operation* op, llvm::StringRef name,
   const Hint hints = HintsOf(op);
   if (hints[hint::kAttrs][name].attr() == value) return;
   SetHints(op, WithAttrHint(hints, name, value, op->getContext()));
+}
+
+void MarkAbsent(mlir::Operation* node) {
+  mlir::Builder builder(node->getContext());
+  SetAttr(node, hint::kAddedAttr,
+          {builder.getI64IntegerAttr(hint::kAddedAttrValue),
+           SparseDictionary(node->getContext())
+               .SetFlag(hint::kAbsent, true)
+               .Build()});
+  mlir::Operation* module = node;
+  while (module->getParentOp() != nullptr) module = module->getParentOp();
+  if (module->hasAttr(kHasHintsAttr)) return;
+  module->setAttr(kHasHintsAttr, builder.getUnitAttr());
+  SetHints(module, With(HintsOf(module), hint::kKept, builder.getUnitAttr(),
+                        node->getContext()));
 }
 
 void Erase(mlir::Operation* op, llvm::StringRef name) {
@@ -119,11 +123,11 @@ mlir::Attribute RewriteGroups(mlir::Attribute attr, NameRewrite rewrite,
 
 mlir::Attribute FindAttr(mlir::Operation* node, llvm::StringRef key) {
   const mlir::Attribute attr = node->getDiscardableAttr(tfg::MlirAttrName(key));
-  if (key != kStandInKey) return attr;
+  if (key != hint::kAddedAttr) return attr;
   const auto number = llvm::dyn_cast_if_present<mlir::IntegerAttr>(attr);
-  const bool is_stand_in = number && number.getValue() == kStandInValue &&
-                           HintsOf(node)[hint::kAttrs][key][hint::kAbsent];
-  return is_stand_in ? nullptr : attr;
+  const bool is_absent = number && number.getValue() == hint::kAddedAttrValue &&
+                         HintsOf(node)[hint::kAttrs][key][hint::kAbsent];
+  return is_absent ? nullptr : attr;
 }
 
 bool IsAtDefault(mlir::Operation* node, const proto::OpDef::AttrDef& declared) {
@@ -147,8 +151,8 @@ void SetAttr(mlir::Operation* node, llvm::StringRef key,
 
 bool RemoveAttr(mlir::Operation* node, llvm::StringRef key) {
   if (!FindAttr(node, key)) return false;
-  if (key == kStandInKey && NeedsStandIn(node)) {
-    SetStandIn(node);
+  if (key == hint::kAddedAttr && NeedsAddedAttr(node)) {
+    MarkAbsent(node);
   } else {
     Erase(node, tfg::MlirAttrName(key));
   }
@@ -169,8 +173,9 @@ mlir::Operation* ChangeOp(mlir::Operation* node, llvm::StringRef op,
   }
   tfg::ControlResult(node).replaceAllUsesWith(tfg::ControlResult(changed));
   node->erase();
-  if (!FindAttr(changed, kStandInKey)) {
-    NeedsStandIn(changed) ? SetStandIn(changed) : Erase(changed, kStandInKey);
+  if (!FindAttr(changed, hint::kAddedAttr)) {
+    NeedsAddedAttr(changed) ? MarkAbsent(changed)
+                            : Erase(changed, hint::kAddedAttr);
   }
   return changed;
 }
