@@ -65,6 +65,23 @@ std::pair<std::string_view, std::string_view> Cut(std::string_view text,
   return absl::StrSplit(text, absl::MaxSplits(separator, 1));
 }
 
+// For what JavaScript and Python write although JSON does not allow it.
+std::string_view HintAt(std::string_view json, size_t offset) {
+  const std::string_view before =
+      absl::StripTrailingAsciiWhitespace(json.substr(0, offset));
+  const std::string_view after =
+      absl::StripLeadingAsciiWhitespace(json.substr(before.size()));
+  if (after.starts_with("NaN") || after.starts_with("Infinity") ||
+      after.starts_with("-Infinity")) {
+    return "; NaN and Infinity need quotes in JSON";
+  }
+  if (before.ends_with(',') &&
+      (after.starts_with('}') || after.starts_with(']'))) {
+    return "; JSON allows no comma before a closing bracket";
+  }
+  return "";
+}
+
 // Protobuf says "invalid JSON in T @ a.b: ..., near 3:5 (offset 20): cause",
 // with spaces added at random, or for some causes gives no place.
 absl::Status Explain(const absl::Status& failure, std::string_view json,
@@ -86,10 +103,11 @@ absl::Status Explain(const absl::Status& failure, std::string_view json,
     offset = name.empty() ? std::string_view::npos
                           : json.find(absl::StrCat("\"", name, "\""));
   }
-  return AtPlace(Invalid(TidyComplaint(cause)),
-                 absl::StrCat(path, offset == std::string_view::npos
-                                        ? ""
-                                        : LineAndColumn(json, offset)));
+  if (offset == std::string_view::npos) {
+    return AtPlace(Invalid(TidyComplaint(cause)), path);
+  }
+  return AtPlace(Invalid(TidyComplaint(cause), HintAt(json, offset)),
+                 absl::StrCat(path, LineAndColumn(json, offset)));
 }
 
 // JSON spells out every payload, and the parser writes its fields as they come.

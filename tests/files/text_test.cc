@@ -83,6 +83,12 @@ TEST_F(TextTest, ErrorsGiveLineAndColumn) {
   }
 }
 
+TEST_F(TextTest, ExplainsWhatOnlyLooksLikeJson) {
+  EXPECT_THAT(ErrorOf(Read(R"({"version": 1, })")), HasSubstr("no comma"));
+  EXPECT_THAT(ErrorOf(Read(R"({"node": [{"attr": {"a": {"f": NaN}}}]})")),
+              HasSubstr("need quotes"));
+}
+
 TEST_F(TextTest, ErrorsNeverDumpATensor) {
   const std::string tensor = '"' + std::string(100'000, 'x') + '"';
   for (const std::string& text :
