@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "google/protobuf/any.pb.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/json/json.h"
@@ -67,16 +68,16 @@ std::pair<std::string_view, std::string_view> Cut(std::string_view text,
 
 // For what JavaScript and Python write although JSON does not allow it.
 std::string_view HintAt(std::string_view json, size_t offset) {
-  const std::string_view before =
-      absl::StripTrailingAsciiWhitespace(json.substr(0, offset));
+  std::string_view before = json.substr(0, offset);
   const std::string_view after =
-      absl::StripLeadingAsciiWhitespace(json.substr(before.size()));
-  if (after.starts_with("NaN") || after.starts_with("Infinity") ||
-      after.starts_with("-Infinity")) {
+      absl::StripPrefix(json.substr(before.size()), "-");
+  if (after.starts_with("NaN") || after.starts_with("Infinity")) {
     return "; NaN and Infinity need quotes in JSON";
   }
-  if (before.ends_with(',') &&
-      (after.starts_with('}') || after.starts_with(']'))) {
+  // The parser has taken the bracket by the time it objects.
+  if ((absl::ConsumeSuffix(&before, "}") ||
+       absl::ConsumeSuffix(&before, "]")) &&
+      absl::StripTrailingAsciiWhitespace(before).ends_with(',')) {
     return "; JSON allows no comma before a closing bracket";
   }
   return "";

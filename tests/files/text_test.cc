@@ -85,6 +85,7 @@ TEST_F(TextTest, ErrorsGiveLineAndColumn) {
 
 TEST_F(TextTest, ExplainsWhatOnlyLooksLikeJson) {
   EXPECT_THAT(ErrorOf(Read(R"({"version": 1, })")), HasSubstr("no comma"));
+  EXPECT_THAT(ErrorOf(Read(R"({"node": [{}, ]})")), HasSubstr("no comma"));
   EXPECT_THAT(ErrorOf(Read(R"({"node": [{"attr": {"a": {"f": NaN}}}]})")),
               HasSubstr("need quotes"));
 }
