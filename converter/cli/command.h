@@ -31,6 +31,7 @@ Command AddRoundTrip(CLI::App& app);
 Command AddInfo(CLI::App& app);
 Command AddDraw(CLI::App& app);
 Command AddOpt(CLI::App& app);
+Command AddDiff(CLI::App& app);
 
 // Prints an error or a warning of the library on standard error.
 void PrintMessage(std::string_view message);

@@ -25,7 +25,7 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = {
-      AddImport(app), AddExport(app), AddRoundTrip(app),
+      AddImport(app), AddExport(app), AddRoundTrip(app), AddDiff(app),
       AddInfo(app),   AddDraw(app),   AddOpt(app),
   };
   app.footer("Exit status: 0 done or equal, 1 different, 2 error.");

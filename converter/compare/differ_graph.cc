@@ -72,6 +72,7 @@ const NamedType* FindNamedType(const FieldDescriptor& field) {
                                                Rule::kFunctionOrder),
       Named<proto::RegisteredGradient, kOpType>(kStringKey,
                                                 Rule::kFunctionOrder),
+      Named<proto::OpDef::AttrDef, kOwnName>(kStringKey, Rule::kFunctionOrder),
       Named<proto::OpDef, kOwnName>(kStringKey, std::nullopt),
       Named<proto::MetaGraphDef, kTags>(kMetaGraph, std::nullopt),
   };
@@ -105,8 +106,8 @@ struct Inputs {
       List& list =
           is_control && rules.Has(Rule::kControlOrder) ? unordered : ordered;
       list.positions.push_back(i);
-      list.keys.emplace_back(
-          rules.Has(Rule::kPortZero) ? scope.WithoutPortZero(input) : input);
+      list.keys.emplace_back(rules.Has(Rule::kPortZero) ? scope.TensorKey(input)
+                                                        : std::string(input));
     }
   }
 
@@ -304,8 +305,8 @@ bool Differ::IsSameResult(const FieldDescriptor& map, const Value& left,
   }
   std::string left_scratch;
   std::string right_scratch;
-  return left_scope_.WithoutPortZero(left.Bytes(left_scratch)) ==
-         right_scope_.WithoutPortZero(right.Bytes(right_scratch));
+  return left_scope_.TensorKey(left.Bytes(left_scratch)) ==
+         right_scope_.TensorKey(right.Bytes(right_scratch));
 }
 
 void Differ::CompareStorage(const Place& place, const proto::TensorProto& left,

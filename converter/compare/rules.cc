@@ -14,7 +14,8 @@ namespace {
 // A test holds the table in docs/diff.md to this one.
 constexpr CompareRule kRules[] = {
     {"node-order", true, "the order of nodes"},
-    {"function-order", true, "the order of functions and of gradients"},
+    {"function-order", true,
+     "the order of functions, gradients and declared attributes"},
     {"control-order", true, "the order of control inputs"},
     {"repeated-controls", true, "a control input that is listed again"},
     {"port-zero", true, "x against x:0"},

@@ -1,6 +1,6 @@
 #include "converter/compare/scope.h"
 
-#include "absl/strings/strip.h"
+#include "absl/strings/str_cat.h"
 #include "proto/tensor_name.h"
 
 namespace graphlift::compare {
@@ -34,14 +34,28 @@ const proto::AttrValue* Scope::FindDefault(std::string_view op,
   return found == defaults.end() ? nullptr : found->second;
 }
 
-std::string_view Scope::WithoutPortZero(std::string_view input) {
-  std::string_view bare = input;
-  if (input.starts_with('^') || !absl::ConsumeSuffix(&bare, ":0")) return input;
-  // "x:1:0" reads a node named "x:1", but "x:1" reads one named "x".
-  const bool is_same = function_ == nullptr
-                           ? !bare.empty() && SplitGraphInput(bare).port.empty()
-                           : IsFirstAndOnly(input);
-  return is_same ? bare : input;
+std::string Scope::TensorKey(std::string_view input) {
+  // The length keeps output 1 of "x" apart from a node that is named "x:1".
+  const auto key = [](std::string_view node, std::string_view port) {
+    const std::optional<int> number = PortNumber(port);
+    return absl::StrCat(node.size(), ":", node,
+                        number ? absl::StrCat(":", *number) : port);
+  };
+  if (function_ == nullptr) {
+    const TensorName name = SplitGraphInput(input);
+    return name.is_control ? std::string(input) : key(name.node, name.port);
+  }
+  const Definitions& definitions = DefinitionsInFunction();
+  const TensorName name = SplitFunctionInput(
+      input, [&](std::string_view each) { return definitions.contains(each); });
+  if (name.is_control) return std::string(input);
+  const auto found = definitions.find(name.node);
+  if (found == definitions.end()) return key(name.node, name.port);
+  const auto [argument, node] = found->second;
+  if (node != nullptr) return key(name.node, NamedPort(*node, name.port));
+  // Without an index, a list stands for all of its tensors.
+  return key(name.node,
+             IsList(*argument) && name.port.empty() ? "*" : name.port);
 }
 
 const OpTable& Scope::Ops() {
@@ -67,14 +81,12 @@ const Scope::OpFacts& Scope::FactsOf(std::string_view op) {
     }
   }
   for (const proto::OpDef::ArgDef& output : definition->output_arg()) {
-    if (!IsList(output)) facts.single_outputs.insert(output.name());
+    facts.outputs.emplace(output.name(), &output);
   }
   return facts;
 }
 
-// In a function, an input without an index is a whole list of tensors. That is
-// the same as its first tensor only where there cannot be a second.
-bool Scope::IsFirstAndOnly(std::string_view input) {
+const Scope::Definitions& Scope::DefinitionsInFunction() {
   if (!definitions_) {
     definitions_.emplace();
     for (const auto& argument : function_->signature().input_arg()) {
@@ -84,15 +96,46 @@ bool Scope::IsFirstAndOnly(std::string_view input) {
       definitions_->emplace(node.name(), Definition{.node = &node});
     }
   }
-  const TensorName name = SplitFunctionInput(
-      input, [&](std::string_view key) { return definitions_->contains(key); });
-  const auto found = definitions_->find(name.node);
-  if (found == definitions_->end() || name.port.empty()) return false;
-  const auto [argument, node] = found->second;
-  if (name.port == ":0") return argument == nullptr || !IsList(*argument);
-  return node != nullptr &&
-         FactsOf(node->op())
-             .single_outputs.contains(SplitFunctionPort(name.port).output);
+  return *definitions_;
+}
+
+std::optional<int64_t> Scope::CountTensors(const proto::NodeDef& node,
+                                           const proto::OpDef::ArgDef& output) {
+  if (!IsList(output)) return 1;
+  const bool is_counted = !output.number_attr().empty();
+  const std::string& name =
+      is_counted ? output.number_attr() : output.type_list_attr();
+  const auto given = node.attr().find(name);
+  const proto::AttrValue* value = given != node.attr().end()
+                                      ? &given->second
+                                      : FindDefault(node.op(), name);
+  if (value == nullptr) return std::nullopt;
+  if (is_counted && value->has_i() && value->i() >= 0) return value->i();
+  if (!is_counted && value->has_list()) return value->list().type_size();
+  return std::nullopt;
+}
+
+// Gives ":output:index" if `port` is known to be one tensor, and else `port`.
+std::string Scope::NamedPort(const proto::NodeDef& node,
+                             std::string_view port) {
+  if (std::optional<int64_t> position = PortNumber(port)) {
+    const proto::OpDef* definition = Ops().Find(node.op());
+    if (definition == nullptr) return std::string(port);
+    for (const proto::OpDef::ArgDef& output : definition->output_arg()) {
+      const std::optional<int64_t> count = CountTensors(node, output);
+      if (!count) break;
+      if (*position < *count) {
+        return absl::StrCat(":", output.name(), ":", *position);
+      }
+      *position -= *count;
+    }
+    return std::string(port);
+  }
+  const auto& outputs = FactsOf(node.op()).outputs;
+  const auto whole = outputs.find(port.substr(1));
+  const bool is_single =
+      whole != outputs.end() && CountTensors(node, *whole->second) == 1;
+  return absl::StrCat(port, is_single ? ":0" : "");
 }
 
 }  // namespace graphlift::compare

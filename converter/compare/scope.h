@@ -3,12 +3,12 @@
 #ifndef GRAPHLIFT_CONVERTER_COMPARE_SCOPE_H_
 #define GRAPHLIFT_CONVERTER_COMPARE_SCOPE_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "graphlift/proto/graph.pb.h"
 #include "graphlift/proto/model.pb.h"
 #include "proto/op_table.h"
@@ -30,13 +30,13 @@ class Scope {
   const proto::AttrValue* FindDefault(std::string_view op,
                                       std::string_view attr);
 
-  // `input` without an index of zero, if it means the same without it.
-  std::string_view WithoutPortZero(std::string_view input);
+  // The same text for all spellings of one data input, such as "x" and "x:0".
+  std::string TensorKey(std::string_view input);
 
  private:
   struct OpFacts {
     absl::flat_hash_map<std::string_view, const proto::AttrValue*> defaults;
-    absl::flat_hash_set<std::string_view> single_outputs;
+    absl::flat_hash_map<std::string_view, const proto::OpDef::ArgDef*> outputs;
   };
 
   // What a name in a function stands for. One of the two is set.
@@ -45,9 +45,14 @@ class Scope {
     const proto::NodeDef* node = nullptr;
   };
 
+  using Definitions = absl::flat_hash_map<std::string_view, Definition>;
+
   const OpTable& Ops();
   const OpFacts& FactsOf(std::string_view op);
-  bool IsFirstAndOnly(std::string_view input);
+  const Definitions& DefinitionsInFunction();
+  std::optional<int64_t> CountTensors(const proto::NodeDef& node,
+                                      const proto::OpDef::ArgDef& output);
+  std::string NamedPort(const proto::NodeDef& node, std::string_view port);
 
   const proto::OpList& extra_ops_;
   const proto::OpList* stripped_ops_ = &proto::OpList::default_instance();
@@ -55,7 +60,7 @@ class Scope {
   const proto::FunctionDef* function_ = nullptr;
   std::optional<OpTable> ops_;
   absl::flat_hash_map<std::string, OpFacts> facts_;
-  std::optional<absl::flat_hash_map<std::string_view, Definition>> definitions_;
+  std::optional<Definitions> definitions_;
 };
 
 }  // namespace graphlift::compare

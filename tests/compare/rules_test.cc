@@ -39,6 +39,7 @@ std::string InFunction(std::string_view rest) {
                   input_arg { name: 'xs' number_attr: 'N' } }
       node_def { name: 'neg' op: 'Neg' }
       node_def { name: 'split' op: 'Split' }
+      node_def { name: 'one' op: 'Split' attr { key: 'num_split' value { i: 1 } } }
       node_def { name: 'custom' op: 'Custom' })",
                       rest, "}}");
 }
@@ -78,6 +79,11 @@ std::vector<Case> Cases() {
       {"function-order",
        "library { gradient: [{function_name: 'f'}, {function_name: 'g'}] }",
        "library { gradient: [{function_name: 'g'}, {function_name: 'f'}] }"},
+      {"function-order",
+       "library { function { signature { attr: [{name: 'T'}, {name: 'N'}] } } "
+       "}",
+       "library { function { signature { attr: [{name: 'N'}, {name: 'T'}] } } "
+       "}"},
 
       {"control-order", WithInputs("'x', '^a', '^b'"),
        WithInputs("'^b', 'x', '^a'")},
@@ -88,6 +94,9 @@ std::vector<Case> Cases() {
       {"", WithInputs("'a', '^a'"), WithInputs("'a'")},
 
       {"port-zero", WithInputs("'x'"), WithInputs("'x:0'")},
+      {"port-zero", WithInputs("'x:1'"), WithInputs("'x:01'")},
+      {"port-zero", Reads("one:output"), Reads("one:output:0")},
+      {"port-zero", Reads("neg"), Reads("neg:y:0")},
       {"port-zero", Reads("x"), Reads("x:0")},
       {"port-zero", Reads("neg:y"), Reads("neg:y:0")},
       {"port-zero", InFunction("ret { key: 'y' value: 'neg:y' }"),

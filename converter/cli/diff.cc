@@ -1,0 +1,110 @@
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_format.h"
+#include "converter/cli/command.h"
+#include "converter/cli/flags.h"
+#include "graphlift/compare.h"
+#include "graphlift/ir_file.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::string left;
+  std::string right;
+  CompareOptions compare;
+  bool json = false;
+  std::optional<bool> color;
+  std::optional<size_t> limit;
+  InputFlags input;
+};
+
+bool TerminalWantsColor() {
+  const char* no_color = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDOUT_FILENO) != 0 &&
+         (no_color == nullptr || *no_color == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+std::string Report(const Comparison& comparison, const Flags& flags) {
+  // A program that reads JSON expects all of it.
+  if (flags.json) return comparison.ToJson({.limit = flags.limit.value_or(0)});
+  return comparison.ToText(
+      {.color = flags.color.value_or(TerminalWantsColor()),
+       .limit = flags.limit.value_or(ReportOptions().limit)});
+}
+
+absl::StatusOr<ExitStatus> Run(Flags flags) {
+  if (flags.left == "-" && flags.right == "-") {
+    return absl::InvalidArgumentError(
+        "error: only one of the two models can be standard input");
+  }
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  flags.compare.ops = options->ops;
+  const absl::StatusOr<Model> left = LoadModel(flags.left, *options);
+  if (!left.ok()) return left.status();
+  const absl::StatusOr<Model> right = LoadModel(flags.right, *options);
+  if (!right.ok()) return right.status();
+  const absl::StatusOr<Comparison> comparison =
+      Compare(*left, *right, flags.compare);
+  if (!comparison.ok()) return comparison.status();
+  const absl::Status printed = PrintResult(Report(*comparison, flags));
+  if (!printed.ok()) return printed;
+  return comparison->equal() ? ExitStatus::kDone : ExitStatus::kDifferent;
+}
+
+std::string RulesHelp() {
+  std::string help = "Rules; --semantic turns on those with a *:\n";
+  for (const CompareRule& rule : CompareRules()) {
+    absl::StrAppendFormat(&help, "%s%s: %s\n", rule.name,
+                          rule.is_semantic ? "*" : "", rule.summary);
+  }
+  return help + "\nExit status: 0 equal, 1 different, 2 error.";
+}
+
+}  // namespace
+
+Command AddDiff(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser = app.add_subcommand("diff", "Show how two models differ");
+  parser
+      ->add_option("A", flags->left, "A model or MLIR, or - for standard input")
+      ->required();
+  parser->add_option("B", flags->right, "The one to compare it with")
+      ->required();
+  parser->add_flag("--semantic", flags->compare.semantic,
+                   "Forgive differences of spelling");
+  parser
+      ->add_option("--ignore", flags->compare.ignore,
+                   "Forgive what a rule covers; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("RULE");
+  parser->add_flag("--json", flags->json, "Write the report as JSON");
+  parser
+      ->add_option("--limit", flags->limit,
+                   absl::StrFormat("List this many differences, or all for 0; "
+                                   "by default %d in text and all in JSON",
+                                   ReportOptions().limit))
+      ->check(CLI::NonNegativeNumber)
+      ->type_name("N");
+  AddChoice<std::optional<bool>>(
+      *parser, "--color", flags->color,
+      {{"auto", std::nullopt}, {"always", true}, {"never", false}},
+      "When to use colour; by default on a terminal");
+  flags->input.AddTo(*parser);
+  parser->footer(RulesHelp());
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli
