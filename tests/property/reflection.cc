@@ -119,13 +119,13 @@ bool Remove(Message& root, size_t choice) {
       if (!field->is_repeated()) continue;
       // Long lists of numbers would take for ever, and are quick to read past.
       constexpr size_t kLongest = 16;
-      const std::vector<int> order = StableOrder(*message, field);
-      if (order.size() > kLongest) continue;
-      if (choice < order.size()) {
-        RemoveElement(*message, field, order[choice]);
+      const size_t size = reflection.FieldSize(*message, field);
+      if (size > kLongest) continue;
+      if (choice < size) {
+        RemoveElement(*message, field, StableOrder(*message, field)[choice]);
         return true;
       }
-      choice -= order.size();
+      choice -= size;
     }
   }
   return false;
@@ -213,7 +213,8 @@ void Shrink(Message& root,
     for (size_t choice = 0;;) {
       candidate->CopyFrom(root);
       if (!Remove(*candidate, choice)) break;
-      if (still_fails(*candidate)) {
+      if (candidate->ByteSizeLong() < root.ByteSizeLong() &&
+          still_fails(*candidate)) {
         root.CopyFrom(*candidate);
         has_shrunk = true;
       } else {
