@@ -23,9 +23,10 @@ std::optional<std::string_view> PortOf(Hint hint) {
 }
 
 void AppendNumberedPort(int number, Hint port_hint, std::string& spelling) {
+  // The hinted port must read as one, and must leave the node's name whole.
   if (const auto port = PortOf(port_hint);
       port && PortNumber(*port) == number &&
-      (!port->empty() || SplitGraphInput(spelling).port.empty())) {
+      SplitGraphInput(absl::StrCat(spelling, *port)).port == *port) {
     spelling += *port;
   } else if (number != 0 || !SplitGraphInput(spelling).port.empty()) {
     absl::StrAppend(&spelling, ":", number);

@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "google/protobuf/text_format.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
 #include "gtest/gtest.h"
@@ -239,21 +240,37 @@ std::vector<mlir::Operation*> HintedOps(mlir::ModuleOp module) {
 }
 
 // Edited IR is the IR of the edited model, with the hints of the original.
+absl::Status CheckEditWins(const Model& original, const Model& edited) {
+  Context context;
+  ASSIGN_OR_RETURN(const Module before, Import(original, &context));
+  ASSIGN_OR_RETURN(const Module after, Import(edited, &context));
+  for (const auto [stale, op] :
+       llvm::zip_equal(HintedOps(*before), HintedOps(*after))) {
+    op->setLoc(stale->getLoc());
+  }
+  return CheckExportsSameMeaning(*after, edited);
+}
+
 TEST(RoundTripProperty, AnEditBeatsAStaleHint) {
-  ForAllModels([](const Message& message, Random& random) -> absl::Status {
-    const Model original = ToModel(message);
-    const std::unique_ptr<Message> copy = ToMessage(original);
-    Edit(random, *copy);
-    const Model edited = WithoutListedNanPayloads(*copy);
-    Context context;
-    ASSIGN_OR_RETURN(const Module before, Import(original, &context));
-    ASSIGN_OR_RETURN(const Module after, Import(edited, &context));
-    for (const auto [stale, op] :
-         llvm::zip_equal(HintedOps(*before), HintedOps(*after))) {
-      op->setLoc(stale->getLoc());
-    }
-    return CheckExportsSameMeaning(*after, edited);
+  ForAllModels([](const Message& message, Random& random) {
+    const Model original = WithoutListedNanPayloads(message);
+    const std::unique_ptr<Message> edited = ToMessage(original);
+    Edit(random, *edited);
+    return CheckEditWins(original, WithoutListedNanPayloads(*edited));
   });
+}
+
+Model ParseGraph(std::string_view text) {
+  proto::GraphDef graph;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &graph));
+  return ToModel(graph);
+}
+
+// Faults that long runs found, and that a short run would miss.
+TEST(RegressionTest, AStalePortIsNotMistakenForAName) {
+  EXPECT_EQ(CheckEditWins(ParseGraph("node { input: 'x:0' }"),
+                          ParseGraph("node { input: '' }")),
+            absl::OkStatus());
 }
 
 }  // namespace
