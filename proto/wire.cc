@@ -4,7 +4,10 @@
 #include <memory>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+#include "google/protobuf/message.h"
 #include "google/protobuf/wire_format_lite.h"
 #include "proto/status.h"
 #include "utf8_validity.h"
@@ -23,6 +26,27 @@ const uint8_t* Bytes(std::string_view text) {
 uint32_t LengthDelimitedTag(int number) {
   return WireFormatLite::MakeTag(number,
                                  WireFormatLite::WIRETYPE_LENGTH_DELIMITED);
+}
+
+// Whether each `string` field is UTF-8. Protobuf's parser checks that as well,
+// but prints what it finds.
+bool HasValidText(std::string_view bytes,
+                  const google::protobuf::Descriptor& type, int depth) {
+  using ::google::protobuf::FieldDescriptor;
+  if (depth > kMessageDepthLimit) return false;
+  WireReader reader(bytes);
+  for (WireField field; reader.Next(field);) {
+    if (!field.is_length_delimited) continue;
+    const FieldDescriptor* known = type.FindFieldByNumber(field.number);
+    if (known == nullptr) continue;
+    if (known->type() == FieldDescriptor::TYPE_STRING && !IsUtf8(field.payload))
+      return false;
+    if (known->type() == FieldDescriptor::TYPE_MESSAGE &&
+        !HasValidText(field.payload, *known->message_type(), depth + 1)) {
+      return false;
+    }
+  }
+  return reader.ok();
 }
 
 }  // namespace
@@ -71,6 +95,14 @@ absl::Status MergeWire(std::string_view bytes, int depth,
                        google::protobuf::MessageLite& message) {
   if (bytes.size() >= kMessageSizeLimit) return TooLarge("the message");
   if (depth > kMessageDepthLimit) return TooDeep();
+  // Most small messages are plain ASCII, and need no descriptor to be built.
+  if (!std::ranges::all_of(bytes, absl::ascii_isascii)) {
+    const auto* full =
+        google::protobuf::DynamicCastMessage<google::protobuf::Message>(
+            &message);
+    if (full != nullptr && !HasValidText(bytes, *full->GetDescriptor(), depth))
+      return Malformed(message);
+  }
   CodedInputStream stream(Bytes(bytes), static_cast<int>(bytes.size()));
   stream.SetRecursionLimit(kMessageDepthLimit - depth);
   if (message.MergeFromCodedStream(&stream) && stream.ConsumedEntireMessage()) {
