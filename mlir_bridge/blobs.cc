@@ -1,12 +1,31 @@
 #include "mlir_bridge/blobs.h"
 
+#include <memory>
+#include <string_view>
 #include <utility>
 
+#include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/DialectInterface.h"
 
 namespace graphlift {
 namespace {
+
+// The cords that a context's blobs have been moved into. Without them, each
+// read of a blob would wrap the last, in a chain too long to destroy.
+struct SharedBlobs : mlir::DialectInterface::Base<SharedBlobs> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SharedBlobs)
+
+  explicit SharedBlobs(mlir::Dialect* dialect) : Base(dialect) {}
+
+  static SharedBlobs& Of(mlir::Dialect* dialect) {
+    auto* known = dialect->getRegisteredInterface<SharedBlobs>();
+    return known ? *known : dialect->addInterface<SharedBlobs>();
+  }
+
+  llvm::DenseMap<const mlir::AsmResourceBlob*, absl::Cord> cords;
+};
 
 void SetAlignedBlob(BlobHandle handle, absl::Cord bytes, size_t alignment) {
   // A short cord stores its bytes in itself, so it must not move afterwards.
@@ -33,11 +52,15 @@ std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
   if (blob == nullptr) return std::nullopt;
   const std::string_view view(blob->getData().data(), blob->getData().size());
   if (view.empty()) return absl::Cord();
+  absl::Cord& bytes = SharedBlobs::Of(handle.getDialect()).cords[blob];
+  // The resource may have been given other data since.
+  if (bytes.size() == view.size() && bytes.TryFlat()->data() == view.data()) {
+    return bytes;
+  }
   // A blob has a single owner, whoever made it. So the cord takes the blob
   // over, and the context gets one that holds the cord.
   const size_t alignment = blob->getDataAlignment();
-  absl::Cord bytes =
-      absl::MakeCordFromExternal(view, [owner = std::move(*blob)] {});
+  bytes = absl::MakeCordFromExternal(view, [owner = std::move(*blob)] {});
   SetAlignedBlob(handle, bytes, alignment);
   return bytes;
 }
