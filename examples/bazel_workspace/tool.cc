@@ -1,0 +1,1 @@
+../import_edit_export.cc

@@ -1,0 +1,137 @@
+"""Lays out the release archive. bazel/archive.bzl runs this."""
+
+import argparse
+import gzip
+import re
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+import completions
+
+# Apart from lib/, where an installed libstdc++ would take the place of the system's.
+PRIVATE_LIBRARIES = "lib/graphlift"
+
+
+class Release:
+    """The top folder of the archive, while it is being filled."""
+
+    def __init__(self, folder: Path, toolchain: Path) -> None:
+        self.folder = folder
+        self.toolchain = toolchain
+
+    def run(self, tool: str, *arguments: str | Path) -> str:
+        return subprocess.check_output([self.toolchain / "bin" / tool, *arguments], text=True)
+
+    def place(self, name: str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def add_binary(self, source: Path, name: str, search_path: str) -> list[str]:
+        """Returns the names of the shared libraries that it needs."""
+        copy = self.place(name)
+        shutil.copyfile(source, copy)
+        copy.chmod(0o755)
+        self.run("strip", "--strip-unneeded", copy)
+        # An RPATH, unlike a RUNPATH, also wins over LD_LIBRARY_PATH.
+        self.run("patchelf", "--force-rpath", "--set-rpath", search_path, copy)
+        return self.run("patchelf", "--print-needed", copy).split()
+
+    def add_program(self, program: Path) -> set[str]:
+        """Returns the libraries that were bundled with it: all but the C library's."""
+        bundled: set[str] = set()
+        needed = self.add_binary(program, "bin/graphlift", f"$ORIGIN/../{PRIVATE_LIBRARIES}")
+        while needed:
+            name = needed.pop()
+            source = self.toolchain / "lib" / name
+            if name not in bundled and source.exists():
+                bundled.add(name)
+                needed += self.add_binary(source, f"{PRIVATE_LIBRARIES}/{name}", "$ORIGIN")
+        return bundled
+
+    def add_library(self, name: str, objects: list[Path]) -> None:
+        # Appending keeps objects that have the same name.
+        self.run("llvm-ar", "qcsD", self.place(f"lib/lib{name}.a"), *objects)
+
+    def add_headers(self, headers: list[Path]) -> None:
+        for header in headers:
+            name = str(header).rpartition("/graphlift/")[2]
+            shutil.copyfile(header, self.place(f"include/graphlift/{name}"))
+
+    def add_cmake_package(self, values: dict[str, str]) -> None:
+        for template in Path(__file__).parent.glob("*.cmake.in"):
+            text = re.sub(r"@(\w+)@", lambda match: values[match[1]], template.read_text())
+            self.place(f"lib/cmake/graphlift/{template.stem}").write_text(text)
+
+    def add_completions(self, program: Path) -> None:
+        command = completions.read_command(program)
+        for name, write in completions.WRITERS.items():
+            self.place(f"share/{name}").write_text(write(command))
+
+    def write(self, output: Path, top_folder: str) -> None:
+        """The same files always give the same bytes."""
+
+        def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+            entry.mode = 0o755 if entry.mode & 0o100 else 0o644
+            entry.mtime = 946684800  # 2000-01-01, since some tools take 0 for "missing".
+            entry.uid = entry.gid = 0
+            entry.uname = entry.gname = ""
+            return entry
+
+        with (
+            gzip.GzipFile(output, "wb", compresslevel=6, mtime=0) as compressed,
+            tarfile.open(fileobj=compressed, mode="w") as archive,
+        ):
+            archive.add(self.folder, top_folder, filter=anonymous)
+
+
+def find(pattern: str, text: str) -> str:
+    match = re.search(pattern, text)
+    if not match:
+        raise SystemExit(f"error: found no {pattern!r} in {text[:200]!r}")
+    return match[1]
+
+
+def read_versions(program: Path, toolchain: Path) -> dict[str, str]:
+    """The program is the one source of its own version."""
+
+    def of_package(file: str) -> str:
+        return find(r'set\(PACKAGE_VERSION "(.+)"', (toolchain / "lib/cmake" / file).read_text())
+
+    text = subprocess.check_output([program, "--version"], text=True)
+    return {
+        "VERSION": find(r"graphlift (\S+)", text),
+        "MLIR_VERSION": find(r"MLIR (\S+)", text),
+        "ABSEIL_VERSION": of_package("absl/abslConfigVersion.cmake"),
+        "PROTOBUF_VERSION": of_package("protobuf/protobuf-config-version.cmake"),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for flag in ("--toolchain", "--output", "--program"):
+        parser.add_argument(flag, type=Path, required=True)
+    for flag in ("--headers", "--objects", "--matcher-objects"):
+        parser.add_argument(flag, type=Path, nargs="+", required=True)
+    parser.add_argument("--link-flag", action="append", required=True)
+    flags = parser.parse_args()
+
+    values = read_versions(flags.program, flags.toolchain)
+    with tempfile.TemporaryDirectory() as folder:
+        release = Release(Path(folder), flags.toolchain)
+        bundled = " ".join(sorted(release.add_program(flags.program)))
+        values["ABSEIL_LIBRARIES"] = " ".join(re.findall(r"libabsl_(\w+)", bundled))
+        values["MLIR_LIBRARIES"] = " ".join(re.findall(r"-l(MLIR\w+)", " ".join(flags.link_flag)))
+        release.add_library("graphlift", flags.objects)
+        release.add_library("graphlift_matchers", flags.matcher_objects)
+        release.add_headers(flags.headers)
+        release.add_cmake_package(values)
+        release.add_completions(flags.program)
+        release.write(flags.output, f"graphlift-{values['VERSION']}-linux-x86_64")
+
+
+if __name__ == "__main__":
+    main()
