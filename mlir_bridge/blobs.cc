@@ -27,7 +27,9 @@ struct SharedBlobs : mlir::DialectInterface::Base<SharedBlobs> {
   llvm::DenseMap<const mlir::AsmResourceBlob*, absl::Cord> cords;
 };
 
-void SetAlignedBlob(BlobHandle handle, absl::Cord bytes, size_t alignment) {
+}  // namespace
+
+void SetBlob(BlobHandle handle, absl::Cord bytes, size_t alignment) {
   // A short cord stores its bytes in itself, so it must not move afterwards.
   auto owner = std::make_unique<absl::Cord>(std::move(bytes));
   const std::string_view view = owner->Flatten();
@@ -37,14 +39,8 @@ void SetAlignedBlob(BlobHandle handle, absl::Cord bytes, size_t alignment) {
           [owner = std::move(owner)](void*, size_t, size_t) {}));
 }
 
-}  // namespace
-
 BlobHandle DeclareBlob(llvm::StringRef key, mlir::MLIRContext* context) {
   return BlobHandle::getManagerInterface(context).insert(key);
-}
-
-void SetBlob(BlobHandle handle, absl::Cord bytes) {
-  SetAlignedBlob(handle, std::move(bytes), /*alignment=*/1);
 }
 
 std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
@@ -61,7 +57,7 @@ std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
   // over, and the context gets one that holds the cord.
   const size_t alignment = blob->getDataAlignment();
   bytes = absl::MakeCordFromExternal(view, [owner = std::move(*blob)] {});
-  SetAlignedBlob(handle, bytes, alignment);
+  SetBlob(handle, bytes, alignment);
   return bytes;
 }
 

@@ -21,8 +21,8 @@ using BlobHandle = mlir::DenseResourceElementsHandle;
 // Adds a resource that has no blob yet. Its key starts with `key`.
 BlobHandle DeclareBlob(llvm::StringRef key, mlir::MLIRContext* context);
 
-// `bytes` must be flat. They need no alignment.
-void SetBlob(BlobHandle handle, absl::Cord bytes);
+// `bytes` must be flat. Those inside a mapped file have no alignment.
+void SetBlob(BlobHandle handle, absl::Cord bytes, size_t alignment = 1);
 
 // The bytes of a blob, flat, in a cord that may outlive the context. Empty if
 // the resource has no blob.

@@ -28,7 +28,11 @@ void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
   std::string place = PlaceOf(diagnostic.getLocation());
   if (place.empty()) place = options_.file;
   if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error) {
-    first_error_.Update(AtPlace(Invalid(cause), place));
+    if (!first_error_.ok()) return;
+    first_error_ = AtPlace(Invalid(cause), place);
+    const mlir::FileLineColRange line =
+        SplitLocation(diagnostic.getLocation()).place;
+    failure_line_ = line ? line.getStartLine() : 0;
   } else if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Warning &&
              options_.warn) {
     options_.warn(FormatWarning(place, cause));

@@ -26,12 +26,15 @@ class DiagnosticCapture {
 
   // The first error, with its place. Call it after a step has failed.
   absl::Status Failure() const;
+  // The line of that error, or zero.
+  unsigned failure_line() const { return failure_line_; }
 
  private:
   void Handle(mlir::Diagnostic& diagnostic);
 
   Options options_;
   absl::Status first_error_;
+  unsigned failure_line_ = 0;
   mlir::ScopedDiagnosticHandler handler_;
 };
 

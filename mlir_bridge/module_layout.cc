@@ -73,10 +73,14 @@ absl::Status CheckFormatVersion(mlir::ModuleOp module) {
   if (!attr) return absl::OkStatus();
   const absl::StatusOr<int64_t> version = LowerInteger<int64_t>(attr);
   RETURN_IF_ERROR(Within(version.status(), "attribute", kFormatAttr));
-  if (*version >= 1 && *version <= kFormatVersion) return absl::OkStatus();
-  return Invalid("the IR has format version ", *version,
+  return CheckFormatVersion(*version);
+}
+
+absl::Status CheckFormatVersion(int64_t version) {
+  if (version >= 1 && version <= kFormatVersion) return absl::OkStatus();
+  return Invalid("the IR has format version ", version,
                  ", but this graphlift reads up to version ", kFormatVersion,
-                 *version < 1 ? "" : "; use a newer graphlift");
+                 version < 1 ? "" : "; use a newer graphlift");
 }
 
 absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module) {

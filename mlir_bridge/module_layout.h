@@ -42,6 +42,7 @@ llvm::SmallVector<mlir::ModuleOp> GraphModules(mlir::ModuleOp module);
 
 // Fails for IR of a later format. IR without a version is plain TFG.
 absl::Status CheckFormatVersion(mlir::ModuleOp module);
+absl::Status CheckFormatVersion(int64_t version);
 
 // The ops that nodes of a graph module can name: first its functions, with just
 // their types and the names of their arguments and results, then the ops that

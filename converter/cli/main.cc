@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "converter/cli/command.h"
+#include "converter/cli/heap.h"
 #include "converter/cli/signals.h"
 #include "graphlift/version.h"
 
@@ -51,6 +52,7 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using graphlift::cli::ExitStatus;
   graphlift::cli::HandleSignals();
+  graphlift::cli::UseHugePagesForHeap();
   const absl::StatusOr<ExitStatus> status = graphlift::cli::Run(argc, argv);
   if (!status.ok()) graphlift::cli::PrintMessage(status.status().message());
   std::fflush(stdout);

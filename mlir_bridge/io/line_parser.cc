@@ -275,6 +275,8 @@ mlir::OwningOpRef<mlir::ModuleOp> ParseLines(std::string_view text,
                                              mlir::MLIRContext* context) {
   const std::optional<ScannedText> scanned = ScanLines(text);
   if (!scanned || scanned->bodies.empty()) return nullptr;
+  // A section of resources serves only the parse that it is part of.
+  if (scanned->skeleton.find("{-#") != std::string::npos) return nullptr;
   const std::optional<Pieces> pieces = ParsePieces(scanned->pieces, context);
   if (!pieces) return nullptr;
   auto module = ParseWithMlir(scanned->skeleton, name, context);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -18,6 +19,8 @@ namespace graphlift {
 namespace {
 
 constexpr int kLineWidth = 100;
+// Small enough to stay in the cache between being printed and being written.
+constexpr size_t kPieceSize = 256 << 10;
 
 // Names the values of one body: %conv, %conv.1, and %conv.1.ctl for its token.
 class ValueNames {
@@ -78,15 +81,17 @@ class ValueNames {
 
 class LinePrinter {
  public:
-  explicit LinePrinter(mlir::MLIRContext* context)
-      : state_(context,
+  LinePrinter(mlir::MLIRContext* context,
+              absl::FunctionRef<void(std::string_view)> write)
+      : write_(write),
+        state_(context,
                mlir::OpPrintingFlags().useLocalScope().enableDebugInfo()),
         name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
         device_attr_(mlir::StringAttr::get(context, tfg::kDeviceAttr)) {}
 
-  std::string Print(mlir::ModuleOp module) && {
+  void Print(mlir::ModuleOp module) {
     PrintModule(module);
-    return std::move(out_);
+    write_(out_ + "\n");
   }
 
  private:
@@ -180,7 +185,8 @@ class LinePrinter {
     out_ += brackets.back();
   }
 
-  // Breaks dictionaries and lists that do not fit the line.
+  // Breaks dictionaries and lists that do not fit the line, but not the items
+  // of a list: a MetaGraph has hundreds of op definitions and objects.
   void PrintWrapped(mlir::Attribute attr) {
     int64_t room =
         kLineWidth - static_cast<int64_t>(out_.size() - out_.rfind('\n'));
@@ -196,7 +202,7 @@ class LinePrinter {
       });
     } else if (room < 0 && items && !items.empty()) {
       PrintBroken("[]", items,
-                  [&](mlir::Attribute item) { PrintWrapped(item); });
+                  [&](mlir::Attribute item) { out_ += TextOf(item); });
     } else {
       out_ += TextOf(attr);
     }
@@ -214,6 +220,10 @@ class LinePrinter {
     out_ += " {";
     indent_ += 2;
     for (mlir::Operation& op : owner->getRegion(0).front()) {
+      if (out_.size() >= kPieceSize) {
+        write_(out_);
+        out_.clear();
+      }
       NewLine();
       print(op);
     }
@@ -245,7 +255,6 @@ class LinePrinter {
       PrintBody(&op, [&](mlir::Operation& inner) { PrintOp(&inner); });
       names_ = nullptr;
     });
-    if (indent_ == 0) out_ += '\n';
   }
 
   void PrintFunctionHeader(tfg::FuncOp function) {
@@ -377,6 +386,7 @@ class LinePrinter {
     PrintTypesOf(data);
   }
 
+  absl::FunctionRef<void(std::string_view)> write_;
   mlir::AsmState state_;
   mlir::StringAttr name_attr_;
   mlir::StringAttr device_attr_;
@@ -397,8 +407,9 @@ bool IsTfgModule(mlir::ModuleOp module) {
   });
 }
 
-std::string PrintLines(mlir::ModuleOp module) {
-  return LinePrinter(module.getContext()).Print(module);
+void PrintLines(mlir::ModuleOp module,
+                absl::FunctionRef<void(std::string_view)> write) {
+  LinePrinter(module.getContext(), write).Print(module);
 }
 
 }  // namespace graphlift

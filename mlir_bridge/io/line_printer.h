@@ -5,8 +5,9 @@
 #ifndef GRAPHLIFT_MLIR_BRIDGE_IO_LINE_PRINTER_H_
 #define GRAPHLIFT_MLIR_BRIDGE_IO_LINE_PRINTER_H_
 
-#include <string>
+#include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace graphlift {
@@ -15,8 +16,10 @@ namespace graphlift {
 bool IsTfgModule(mlir::ModuleOp module);
 
 // Takes such a module, if it is valid. Of locations it prints what
-// `WrittenLocation` keeps, and of a resource just its key.
-std::string PrintLines(mlir::ModuleOp module);
+// `WrittenLocation` keeps, and of a resource just its key. No piece that
+// `write` gets ends within an op.
+void PrintLines(mlir::ModuleOp module,
+                absl::FunctionRef<void(std::string_view)> write);
 
 }  // namespace graphlift
 

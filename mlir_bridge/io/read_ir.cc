@@ -77,7 +77,16 @@ absl::StatusOr<OwningModule> ReadText(const InputFile& input,
     return module;
   if (!prepared.rewritten)
     prepared.rewritten = text;  // MLIR needs a final NUL.
-  return ParseWithMlir(*prepared.rewritten, input.path, context);
+  absl::StatusOr<OwningModule> module =
+      ParseWithMlir(*prepared.rewritten, input.path, context);
+  if (module.ok()) return module;
+  // The text of a later format may not parse, and then that is the real cause.
+  llvm::StringRef stated = llvm::StringRef(*prepared.rewritten)
+                               .split((kFormatAttr + " = ").str())
+                               .second;
+  if (int64_t version = 0; !stated.consumeInteger(10, version))
+    RETURN_IF_ERROR(CheckFormatVersion(version));
+  return module;
 }
 
 void MovePropertiesToAttrs(mlir::ModuleOp module) {

@@ -1,12 +1,17 @@
 #include "mlir_bridge/io/stock_parser.h"
 
+#include <optional>
+#include <string_view>
+
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir_bridge/diagnostics.h"
+#include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/locations.h"
+#include "proto/status.h"
 
 namespace graphlift {
 namespace {
@@ -23,6 +28,22 @@ void RestoreRealPlaces(const mlir::AsmParserState& state,
         file, line, name - buffer.getPointerForLineNumber(line) + 1);
     definition.op->setLoc(JoinLocation(parts, file.getContext()));
   }
+}
+
+// Nothing of a line with a syntax error is built, but it may name its node.
+absl::Status WithNodeOfLine(const absl::Status& error,
+                            const llvm::SourceMgr& source, unsigned line) {
+  const auto& buffer = source.getBufferInfo(source.getMainFileID());
+  const char* start =
+      line == 0 ? nullptr : buffer.getPointerForLineNumber(line);
+  if (start == nullptr) return error;
+  const llvm::StringRef rest(start, buffer.Buffer->getBufferEnd() - start);
+  const std::string_view text = rest.split('\n').first.split(" name(").second;
+  const std::optional<std::string> name =
+      text.starts_with('"')
+          ? ParseStringLiteral(text.substr(0, SkipStringLiteral(text, 0)))
+          : std::nullopt;
+  return name ? Within(error, "node", *name) : error;
 }
 
 }  // namespace
@@ -43,7 +64,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ParseWithMlir(
           source, &block,
           mlir::ParserConfig(context, /*verifyAfterParse=*/false),
           has_locations ? &state : nullptr))) {
-    return capture.Failure();
+    return WithNodeOfLine(capture.Failure(), source, capture.failure_line());
   }
   if (has_locations)
     RestoreRealPlaces(state, source, mlir::StringAttr::get(context, name));

@@ -59,6 +59,28 @@ class HiddenPlaces {
   Saved<mlir::BlockArgument> arguments_;
 };
 
+// While it lives, blobs claim an alignment that suits any element. Bytecode
+// then stores them so, for the tools that read them in place.
+class ClaimedAlignment {
+ public:
+  explicit ClaimedAlignment(const std::vector<Weight>& weights) {
+    constexpr size_t kAlignment = 16;
+    for (const Weight& weight : weights) {
+      const BlobHandle handle = weight.attr.getRawHandle();
+      real_.emplace_back(handle, handle.getBlob()->getDataAlignment());
+      SetBlob(handle, *ShareBlob(handle), kAlignment);
+    }
+  }
+
+  ~ClaimedAlignment() {
+    for (const auto& [handle, alignment] : llvm::reverse(real_))
+      SetBlob(handle, *ShareBlob(handle), alignment);
+  }
+
+ private:
+  std::vector<std::pair<BlobHandle, size_t>> real_;
+};
+
 class SinkStream : public llvm::raw_ostream {
  public:
   explicit SinkStream(ByteSink write)
@@ -131,16 +153,14 @@ absl::Status WriteInline(const Weight& weight, ByteSink write) {
   return absl::OkStatus();
 }
 
+using WeightsByKey = absl::flat_hash_map<std::string_view, const Weight*>;
+
 // Writes `text` with each resource replaced by its data or by its weight's
 // name.
-absl::Status SpliceWeights(std::string_view text,
-                           const std::vector<Weight>& weights,
+absl::Status SpliceWeights(std::string_view text, const WeightsByKey& by_key,
                            const TextOptions& options, ByteSink write) {
-  absl::flat_hash_map<std::string_view, const Weight*> by_key;
-  for (const Weight& weight : weights)
-    by_key.emplace(weight.attr.getRawHandle().getKey(), &weight);
   size_t written = 0;
-  for (size_t at = 0; !weights.empty() && at < text.size(); ++at) {
+  for (size_t at = 0; !by_key.empty() && at < text.size(); ++at) {
     if (text[at] == '"') at = SkipStringLiteral(text, at) - 1;
     if (text[at] != '<' || !text.substr(0, at + 1).ends_with(kResourceOpening))
       continue;
@@ -169,12 +189,22 @@ absl::Status SpliceWeights(std::string_view text,
 absl::Status WriteText(mlir::ModuleOp module,
                        const std::vector<Weight>& weights,
                        const TextOptions& options, ByteSink write) {
+  WeightsByKey by_key;
+  for (const Weight& weight : weights) {
+    by_key.emplace(weight.attr.getRawHandle().getKey(), &weight);
+  }
+  absl::Status status;
+  const auto splice = [&](std::string_view text) {
+    if (status.ok()) status = SpliceWeights(text, by_key, options, write);
+  };
   if (options.weight_file) module->setAttr(kWeightsAttr, options.weight_file);
-  const std::string text = !options.generic && IsTfgModule(module)
-                               ? PrintLines(module)
-                               : PrintWithMlir(module, options);
+  if (!options.generic && IsTfgModule(module)) {
+    PrintLines(module, splice);
+  } else {
+    splice(PrintWithMlir(module, options));
+  }
   if (options.weight_file) module->removeAttr(kWeightsAttr);
-  return SpliceWeights(text, weights, options, write);
+  return status;
 }
 
 absl::Status WriteBytecode(mlir::ModuleOp module,
@@ -193,6 +223,7 @@ absl::Status WriteBytecode(mlir::ModuleOp module,
   mlir::BytecodeWriterConfig config("graphlift");
   config.setDesiredBytecodeVersion(kBytecodeVersion);
   const HiddenPlaces hidden(module);
+  const ClaimedAlignment aligned(weights);
   const DiagnosticCapture capture(module.getContext(), {});
   SinkStream stream(write);
   return mlir::succeeded(mlir::writeBytecodeToFile(module, stream, config))

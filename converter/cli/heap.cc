@@ -1,0 +1,27 @@
+#include "converter/cli/heap.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <climits>
+#include <cstddef>
+#include <cstdlib>
+
+namespace graphlift::cli {
+
+void UseHugePagesForHeap() {
+#ifdef __GLIBC__
+  constexpr size_t kHugePage = 2 << 20;
+  constexpr size_t kReserved = 256 << 20;
+  // The advice stays with the addresses, which later allocations reuse as long
+  // as the heap is neither bypassed nor given back. Until then they cost
+  // nothing.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  void* reserved = std::aligned_alloc(kHugePage, kReserved);
+  if (reserved != nullptr) madvise(reserved, kReserved, MADV_HUGEPAGE);
+  std::free(reserved);
+#endif
+}
+
+}  // namespace graphlift::cli
