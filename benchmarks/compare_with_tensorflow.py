@@ -1,0 +1,102 @@
+"""Prints whole-process time and peak memory beside TensorFlow's TFG converter and beside `cp`.
+
+Usage: ./dev bench --compare
+"""
+
+import dataclasses
+import os
+import pathlib
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+GRAPHLIFT = ROOT / "bazel-bin" / "graphlift"
+PEER_SCRIPT = ROOT / "benchmarks" / "tf_peer" / "tf_peer.sh"
+RUNS = 5
+FORMS = {
+    "text": ["m.mlir"],
+    "bytecode": ["m.mlirbc"],
+    "external": ["m.mlir", "--weights=external"],
+}
+# The title of a row, its model and its form.
+CASES = [
+    ("A tiny graph", "tiny", "text"),
+    ("MobileNetV2, 14 MB", "mobilenet_v2", "text"),
+    ("ResNet-50, 103 MB", "resnet50", "text"),
+    ("ResNet-50", "resnet50", "bytecode"),
+    ("ResNet-50", "resnet50", "external"),
+    ("904 functions", "functions", "text"),
+    ("10,000 nodes", "training_10k", "text"),
+    ("100,000 nodes", "training_100k", "text"),
+    ("100,000 nodes", "training_100k", "bytecode"),
+]
+
+Arguments = list[str | pathlib.Path]
+
+
+@dataclasses.dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+
+
+def measure(command: Arguments, folder: pathlib.Path) -> Cost:
+    """Runs a command that writes into `folder`, which is emptied first."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def compare(commands: list[tuple[Arguments, pathlib.Path]]) -> str:
+    """Takes ours, TensorFlow's and a copy. They alternate, so that noise hits all alike."""
+    runs = [[measure(*command) for command in commands] for _ in range(RUNS)]
+    seconds = statistics.median(ours.seconds for ours, _, _ in runs)
+    speed = statistics.median(theirs.seconds / ours.seconds for ours, theirs, _ in runs)
+    memory = statistics.median(ours.mebibytes / theirs.mebibytes for ours, theirs, _ in runs)
+    copies = statistics.median(ours.seconds / copy.seconds for ours, _, copy in runs)
+    return f"{seconds * 1000:.0f} | {speed:.1f} | {memory:.2f} | {copies:.1f}"
+
+
+def main(work: pathlib.Path) -> None:
+    peer = pathlib.Path(subprocess.check_output([PEER_SCRIPT, "where"], text=True).strip())
+    models = peer.parent / "workloads"
+    if not (models / "functions.pb").exists():
+        maker = ROOT / "benchmarks" / "make_workloads.py"
+        subprocess.run([PEER_SCRIPT, "python", maker, models], check=True)
+    shutil.copyfile(ROOT / "testdata" / "edge_cases" / "op_if.pb", models / "tiny.pb")
+
+    columns = "ms | × faster | Memory | × `cp`"
+    print(f"| Workload | Form | Import {columns} | Export {columns} |")
+    print("|---|---|" + "--:|" * 8)
+    our_ir, their_ir, out = work / "ours", work / "theirs", work / "out"
+    for title, name, form in CASES:
+        model, (ir, *flags) = models / f"{name}.pb", FORMS[form]
+        copy: Arguments = ["cp", "--reflink=never", model, out]
+        imports = compare(
+            [
+                ([GRAPHLIFT, "import", model, "-o", our_ir / ir, *flags], our_ir),
+                ([peer, "import", model, their_ir / "m.mlir"], their_ir),
+                (copy, out),
+            ]
+        )
+        exports = compare(
+            [
+                ([GRAPHLIFT, "export", our_ir / ir, "-o", out / "g.pb"], out),
+                ([peer, "export", their_ir / "m.mlir", out / "g.pb"], out),
+                (copy, out),
+            ]
+        )
+        print(f"| {title} | {form} | {imports} | {exports} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as directory:
+        main(pathlib.Path(directory))
