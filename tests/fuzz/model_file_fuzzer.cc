@@ -5,15 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/cord.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/arena.h"
 #include "graphlift/inspect.h"
@@ -24,23 +21,10 @@
 #include "proto/files/system.h"
 #include "proto/files/unpack.h"
 #include "proto/wire.h"
+#include "tests/fuzz/checks.h"
 
 namespace graphlift {
 namespace {
-
-void Require(bool holds, std::string_view what) {
-  if (holds) return;
-  std::fprintf(stderr, "%.*s\n", static_cast<int>(what.size()), what.data());
-  std::abort();
-}
-
-// Whether all went well. A failure must be fit to show.
-bool Check(const absl::Status& status) {
-  Require(status.ok() || (absl::StrContains(status.message(), ": error: ") &&
-                          IsUtf8(status.message())),
-          status.message());
-  return status.ok();
-}
 
 std::string Canonical(const Model& model) {
   google::protobuf::Arena arena;

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# The command line's own duties: exit statuses, pipes, and leaving an earlier output alone.
+set -euo pipefail
+graphlift=$PWD/graphlift
+cp testdata/golden/scale.* "$TEST_TMPDIR"
+cd "$TEST_TMPDIR"
+
+# Usage: expect STATUS PATTERN ARGUMENTS. The pattern is looked for in all that is printed.
+expect() {
+  local status=0
+  "$graphlift" "${@:3}" >printed 2>&1 || status=$?
+  [[ $status == "$1" ]] && grep -qE -- "$2" printed && return
+  echo "graphlift ${*:3}: expected status $1 and /$2/, but got $status and:"
+  cat printed
+  exit 1
+}
+
+expect 0 '^IR format 1$' --version
+expect 0 'roundtrip' --help
+expect 2 'a subcommand is required'
+expect 2 '^graphlift: error: .*--bogus' import scale.pbtxt --bogus
+expect 2 '^graphlift: error: --weights' import scale.pbtxt --weights=outside
+expect 2 '^gone.pb: error: ' import gone.pb
+expect 2 '^scale.pbtxt: error: this is a GraphDef, not MLIR' export scale.pbtxt
+expect 2 '^scale.mlir: error: .*MLIR' import scale.mlir
+
+expect 0 '^2 of 2 exact, 0 different, 0 with errors$' roundtrip scale.pbtxt scale.mlir
+expect 2 '^1 of 2 exact, 0 different, 1 with errors$' roundtrip gone.pb scale.pbtxt
+
+# Standard input and output, and the encodings that extensions stand for.
+"$graphlift" import - <scale.pbtxt | "$graphlift" export - | "$graphlift" diff scale.pbtxt -
+"$graphlift" import scale.pbtxt -o m.mlirbc
+[[ $(head -c 2 m.mlirbc) == ML ]]
+"$graphlift" export m.mlirbc -o m.json
+grep -q '"op": "Mul"' m.json
+
+# An op list, as text, types a custom op's results.
+echo 'op { name: "Mul" output_arg { name: "z" type: DT_BOOL } }' >ops.pbtxt
+expect 0 'Mul.*-> \(tensor<\*xi1>\)' import --ops ops.pbtxt scale.pbtxt
+
+echo earlier >kept.pb
+sed 's/T = f32/T = index/' scale.mlir >bad.mlir
+expect 2 "^bad.mlir:5:[0-9]+: error: node 'product': attribute 'T': " export bad.mlir -o kept.pb
+[[ $(cat kept.pb) == earlier ]]
+
+status=0
+"$graphlift" import scale.pbtxt >/dev/full 2>printed || status=$?
+[[ $status == 2 ]]
+grep -q 'No space left' printed
