@@ -4,7 +4,8 @@ def _quoted(text):
     return "'" + text.replace("'", "'\\''") + "'"
 
 def _roundtrip_test_impl(ctx):
-    files = [ctx.file._script, ctx.file.model] + ctx.files.golden + ctx.files.ops
+    files = [ctx.executable._graphlift, ctx.file._script, ctx.file.model]
+    files += ctx.files.golden + ctx.files.ops
     words = [
         "./" + ctx.file._script.short_path,
         "./" + ctx.executable._graphlift.short_path,
