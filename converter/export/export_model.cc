@@ -158,9 +158,23 @@ absl::StatusOr<absl::Cord> ExportSavedModel(mlir::ModuleOp module,
   return out;
 }
 
+// A misspelled `graphlift.meta_graph` must not quietly give a GraphDef.
+void WarnOfDroppedModuleAttrs(mlir::ModuleOp module, const ExportState& state) {
+  state.WarnOfDropped(
+      module, module->getDiscardableAttrDictionary(), [](llvm::StringRef name) {
+        return llvm::is_contained({kFormatAttr, kHasHintsAttr, kSavedModelAttr,
+                                   kMetaGraphAttr, kOpsAttr},
+                                  name);
+      });
+  for (const mlir::ModuleOp nested : module.getOps<mlir::ModuleOp>()) {
+    WarnOfDroppedModuleAttrs(nested, state);
+  }
+}
+
 absl::StatusOr<Model> ExportKind(mlir::ModuleOp module,
                                  const proto::OpList& ops, ExportState& state) {
   RETURN_IF_ERROR(CheckFormatVersion(module));
+  WarnOfDroppedModuleAttrs(module, state);
   ModelKind kind = ModelKind::kGraphDef;
   absl::Cord bytes;
   if (module->hasAttr(kSavedModelAttr)) {

@@ -88,13 +88,20 @@ void PrintNode(mlir::Operation* node, mlir::OpAsmPrinter& printer) {
   }
 }
 
+// An op's own attribute of the wrong kind would otherwise be dropped silently.
+mlir::ParseResult CheckOwnAttrs(mlir::OpAsmParser& parser,
+                                mlir::OperationState& state) {
+  return state.name.verifyInherentAttrs(
+      state.attributes, [&] { return parser.emitError(parser.getNameLoc()); });
+}
+
 mlir::ParseResult ParseBody(
     mlir::OpAsmParser& parser,
     llvm::ArrayRef<mlir::OpAsmParser::Argument> arguments,
     mlir::OperationState& state) {
   mlir::Region& body = *state.addRegion();
   if (parser.parseOptionalAttrDictWithKeyword(state.attributes) ||
-      parser.parseRegion(body, arguments)) {
+      CheckOwnAttrs(parser, state) || parser.parseRegion(body, arguments)) {
     return mlir::failure();
   }
   if (body.empty()) body.emplaceBlock();
@@ -293,7 +300,8 @@ mlir::ParseResult GetResultOp::parse(mlir::OpAsmParser& parser,
   state.addAttribute(getNumberAttrName(state.name),
                      builder.getI32IntegerAttr(number));
   state.addTypes(opaque);
-  return parser.resolveOperand(value, opaque, state.operands);
+  return mlir::failure(CheckOwnAttrs(parser, state) ||
+                       parser.resolveOperand(value, opaque, state.operands));
 }
 
 void GetResultOp::print(mlir::OpAsmPrinter& printer) {

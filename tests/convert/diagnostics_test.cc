@@ -170,6 +170,8 @@ TEST(ExportErrors, MalformedFunctionAttributes) {
   ExpectRefused(with("tf.v = {}"),
                 "m.mlir:1:1: error: function 'F': attribute 'v': a dictionary "
                 "has no protobuf form");
+  ExpectRefused(with("gradient = \"G\""),
+                "attribute 'gradient' failed to satisfy constraint");
   ExpectRefused(with("tfg.func_attrs = 1"),
                 "tfg.func_attrs must be a dictionary");
   ExpectRefused(
@@ -356,6 +358,18 @@ TEST(ExportWarnings, AttributesThatAModelHasNoPlaceFor) {
       warnings,
       ElementsAre("m.mlir:1:1: warning: attribute '_noinline' in 'tfg.func' "
                   "has no place in a model, and is left out"));
+}
+
+TEST(ExportWarnings, AMisspelledModuleAttribute) {
+  std::vector<std::string> warnings;
+  ASSERT_TRUE(ExportText("module attributes {graphlift.metagraph = {}} {\n" +
+                             InGraph("") + "}",
+                         &warnings)
+                  .ok());
+  EXPECT_THAT(
+      warnings,
+      ElementsAre(HasSubstr(
+          "attribute 'graphlift.metagraph' in 'builtin.module' has no place")));
 }
 
 }  // namespace
