@@ -55,6 +55,6 @@ check_bazel() {
 
 case ${1:-} in
   cmake | bazel) "check_$1" "${@:2}" ;;
-  *) sed -n 's/^# \(usage\|      \)/\1/p' "${BASH_SOURCE[0]}" | head -n 2 >&2 && exit 2 ;;
+  *) echo "usage: ./dev env $0 cmake|bazel [FLAGS]" >&2 && exit 2 ;;
 esac
 echo "graphlift works from $1"

@@ -18,7 +18,7 @@ ln -s "$prefix/bin/graphlift" "$TEST_TMPDIR/link"
 
 version=$(env -i "$TEST_TMPDIR/link" --version | sed -n 's/^graphlift //p')
 [[ $top == "graphlift-$version-linux-x86_64" ]] || fail "the top folder is $top"
-env -i "$prefix/bin/graphlift" roundtrip "$2"
+env -i ASAN_OPTIONS="${ASAN_OPTIONS:-}" "$prefix/bin/graphlift" roundtrip "$2"
 
 # The toolchain is still on this machine, so running is no proof that it goes unused.
 libraries=$(env -i LD_TRACE_LOADED_OBJECTS=1 "$prefix/bin/graphlift" | grep -F '=>')
