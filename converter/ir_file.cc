@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "converter/executor/executor.h"
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
@@ -144,6 +145,12 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   if (is_ir && !options.read.graph_only && options.read.tags.empty() &&
       options.ops.op().empty()) {
     ASSIGN_OR_RETURN(loaded.module, Decode(input, context));
+    if (executor::IsExecutorModule(*loaded.module)) {
+      ASSIGN_OR_RETURN(
+          loaded.module,
+          executor::ToTfg(*loaded.module, EntryNodes::kPlaceholders,
+                          options.ops, options.read.warn));
+    }
     return loaded;
   }
   ASSIGN_OR_RETURN(const Model model, is_ir ? DecodeAndExport(input, options)

@@ -23,6 +23,9 @@ void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
   // MLIR may quote a whole attribute, and that may be a tensor.
   constexpr size_t kLongestCause = 600;
   std::string cause = diagnostic.str();
+  // MLIR's own advice is a flag that this program does not have.
+  if (cause.starts_with("operation being parsed with an unregistered dialect"))
+    cause = "this op is of an unknown dialect, and has no GraphDef form";
   if (cause.size() > kLongestCause)
     cause.replace(kLongestCause, std::string::npos, "...");
   std::string place = PlaceOf(diagnostic.getLocation());

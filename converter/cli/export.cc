@@ -14,6 +14,7 @@ struct Flags {
   std::string output = "-";
   InputFlags input;
   ModelOutputFlags model;
+  EntryNodes entry = EntryNodes::kPlaceholders;
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
@@ -21,9 +22,11 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!options.ok()) return options.status();
   auto module = ReadIr(flags.ir, NewContext());
   if (!module.ok()) return module.status();
-  absl::StatusOr<Model> model = Export(
-      module->release(),
-      {.ops = options->ops, .assume_verified = true, .warn = PrintMessage});
+  absl::StatusOr<Model> model =
+      Export(module->release(), {.ops = options->ops,
+                                 .assume_verified = true,
+                                 .entry = flags.entry,
+                                 .warn = PrintMessage});
   if (model.ok()) model = SelectFromModel(*model, options->read);
   if (!model.ok()) return model.status();
   return DoneUnless(WriteModel(*model, flags.output, flags.model.Options()));
@@ -47,6 +50,12 @@ Command AddExport(CLI::App& app) {
   flags->input.AddTo(*parser);
   parser->remove_option(parser->get_option("--kind"));  // The IR says which.
   flags->model.AddTo(*parser);
+  AddChoice<EntryNodes>(
+      *parser, "--entry", flags->entry,
+      {{"placeholders", EntryNodes::kPlaceholders},
+       {"arg-retval", EntryNodes::kArgRetval}},
+      "In the executor dialect, @main's arguments and results become nodes "
+      "that a session feeds and fetches (the default), or _Arg and _Retval");
   return {parser, [flags] { return Run(*flags); }};
 }
 

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "converter/cli/command.h"
+#include "converter/cli/dialect_flags.h"
 #include "converter/cli/flags.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
@@ -14,15 +15,19 @@ struct Flags {
   std::string output = "-";
   InputFlags input;
   IrOutputFlags ir;
+  DialectFlags dialect;
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
+  absl::StatusOr<ImportOptions> import = flags.dialect.Options();
+  if (!import.ok()) return import.status();
+  import->ops = options->ops;
+  import->warn = PrintMessage;
   const absl::StatusOr<Model> model = ReadModel(flags.model, options->read);
   if (!model.ok()) return model.status();
-  auto module =
-      Import(*model, NewContext(), {.ops = options->ops, .warn = PrintMessage});
+  auto module = Import(*model, NewContext(), *import);
   if (!module.ok()) return module.status();
   return DoneUnless(
       WriteIr(module->release(), flags.output, flags.ir.Options()));
@@ -44,6 +49,7 @@ Command AddImport(CLI::App& app) {
       ->type_name("IR");
   flags->input.AddTo(*parser);
   flags->ir.AddTo(*parser);
+  flags->dialect.AddTo(*parser);
   return {parser, [flags] { return Run(*flags); }};
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -7,6 +8,7 @@
 #include "converter/cli/command.h"
 #include "converter/cli/heap.h"
 #include "converter/cli/signals.h"
+#include "converter/cli/tensorflow_flags.h"
 #include "graphlift/version.h"
 
 namespace graphlift::cli {
@@ -31,7 +33,9 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   };
   app.footer("Exit status: 0 done or equal, 1 different, 2 error.");
   try {
-    app.parse(argc, argv);
+    const std::vector<std::string> arguments =
+        RespellTensorFlowFlags({argv + std::min(argc, 1), argv + argc}, app);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitStatus::kDone;

@@ -7,6 +7,7 @@
 #define GRAPHLIFT_CONVERT_H_
 
 #include "absl/status/statusor.h"
+#include "graphlift/executor_options.h"
 #include "graphlift/model.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -19,10 +20,19 @@ namespace graphlift {
 // the dialects into any context that they are given.
 void RegisterDialects(mlir::DialectRegistry& registry);
 
+enum class Dialect {
+  kTfg,
+  // TensorFlow's `tf` and `tf_executor`, from which its compiler passes start.
+  // They cannot hold all of a model, and each kind of loss gets a warning.
+  kExecutor,
+};
+
 struct ImportOptions {
   // Definitions of custom ops. They give results their types and names, and are
   // never required. The IR carries those that it uses.
   proto::OpList ops;
+  Dialect dialect = Dialect::kTfg;
+  EntryOptions entry;  // For the executor dialect only.
   WarningHandler warn;
 };
 
@@ -42,6 +52,8 @@ struct ExportOptions {
   proto::OpList ops;
   // Skips the verifier. Only for IR that is unchanged since it was verified.
   bool assume_verified = false;
+  // For the executor dialect only, which is recognised by itself.
+  EntryNodes entry = EntryNodes::kPlaceholders;
   WarningHandler warn;
 };
 

@@ -66,7 +66,7 @@ struct LoadedModule {
   std::string folder;
 };
 
-// Reads MLIR, or reads a model and imports it.
+// Reads MLIR, or reads a model and imports it. The dialect is always `tfg`.
 absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
                                         mlir::MLIRContext* context,
                                         const LoadOptions& options = {});

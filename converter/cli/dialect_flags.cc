@@ -1,0 +1,120 @@
+#include "converter/cli/dialect_flags.h"
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "converter/cli/flags.h"
+
+namespace graphlift::cli {
+namespace {
+
+std::vector<std::string> Split(std::string_view list, char separator) {
+  if (list.empty()) return {};
+  std::vector<std::string> items = absl::StrSplit(list, separator);
+  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
+  return items;
+}
+
+// Takes "DT_INT32" or "int32". An empty name leaves the type to the graph.
+bool ParseType(std::string_view text, EntryInput& input) {
+  if (text.empty()) return true;
+  std::string name(absl::StripPrefix(absl::AsciiStrToUpper(text), "DT_"));
+  if (name == "FLOAT16") name = "HALF";
+  if (name == "FLOAT32") name = "FLOAT";
+  if (name == "FLOAT64") name = "DOUBLE";
+  return proto::DataType_Parse("DT_" + name, &input.dtype.emplace()) &&
+         input.dtype != proto::DT_INVALID;
+}
+
+bool ParseShape(std::string_view text, EntryInput& input) {
+  proto::TensorShapeProto& shape = input.shape.emplace();
+  shape.set_unknown_rank(text == "*");
+  if (text == "*" || text == "scalar") return true;
+  for (const std::string& item : Split(text, ',')) {
+    int64_t size = -1;
+    if (item != "?" && (!absl::SimpleAtoi(item, &size) || size < -1))
+      return false;
+    shape.add_dim()->set_size(size);
+  }
+  return true;
+}
+
+// A flag that has an item for each input.
+struct InputList {
+  std::string_view flag;
+  char separator;
+  bool (*parse)(std::string_view, EntryInput&);
+  std::string_view example;
+};
+
+constexpr InputList kTypes = {"--input-types", ',', ParseType,
+                              "DT_FLOAT,DT_INT32"};
+constexpr InputList kShapes = {"--input-shapes", ':', ParseShape,
+                               "?,224,224,3:10:scalar:*"};
+
+absl::Status Apply(const InputList& list, std::string_view text,
+                   std::vector<EntryInput>& inputs) {
+  const auto refuse = [&](std::string_view cause) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "error: ", list.flag, " ", cause, "; write it like ", list.example));
+  };
+  const std::vector<std::string> items = Split(text, list.separator);
+  if (!items.empty() && items.size() != inputs.size()) {
+    return refuse(absl::StrCat("has ", items.size(), " items for ",
+                               inputs.size(), " inputs"));
+  }
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (!list.parse(items[i], inputs[i]))
+      return refuse(absl::StrCat("cannot have '", items[i], "'"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void DialectFlags::AddTo(CLI::App& parser) {
+  AddChoice<Dialect>(parser, "--dialect", options_.dialect,
+                     {{"tfg", Dialect::kTfg}, {"executor", Dialect::kExecutor}},
+                     "tfg (the default) is exact; executor is what "
+                     "TensorFlow's compiler passes take");
+  const std::string group = "With --dialect=executor";
+  const auto add = [&](const char* flag, std::string& target, const char* form,
+                       const char* help) {
+    parser.add_option(flag, target, help)->type_name(form)->group(group);
+  };
+  add("--inputs", inputs_, "TENSOR,...", "The arguments of @main");
+  add("--input-types", types_, "TYPE,...",
+      "Their types, such as DT_FLOAT; by default those in the graph");
+  add("--input-shapes", shapes_, "SHAPE:...",
+      "Their shapes, such as ?,224,224,3:10; by default those in the graph");
+  add("--outputs", outputs_, "TENSOR,...", "The results of @main");
+  add("--control-outputs", control_outputs_, "NODE,...", "Nodes that must run");
+  add("--signature", options_.entry.signature, "KEY",
+      "Take the inputs and outputs from this signature, and prune");
+  parser
+      .add_flag("--prune", options_.entry.prune,
+                "Leave out the nodes that no output needs")
+      ->group(group);
+}
+
+absl::StatusOr<ImportOptions> DialectFlags::Options() const {
+  ImportOptions options = options_;
+  EntryOptions& entry = options.entry;
+  for (const std::string& name : Split(inputs_, ','))
+    entry.inputs.push_back({.name = name});
+  entry.outputs = Split(outputs_, ',');
+  entry.control_outputs = Split(control_outputs_, ',');
+  absl::Status status = Apply(kTypes, types_, entry.inputs);
+  status.Update(Apply(kShapes, shapes_, entry.inputs));
+  if (!status.ok()) return status;
+  return options;
+}
+
+}  // namespace graphlift::cli

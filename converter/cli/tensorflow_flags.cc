@@ -1,0 +1,91 @@
+#include "converter/cli/tensorflow_flags.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Translation {
+  std::string_view theirs;
+  const char* subcommand;
+  const char* input;  // The name of its positional argument.
+  const char* flag;   // With the value that does what TensorFlow's tool does.
+  const char* value;
+};
+
+constexpr Translation kTranslations[] = {
+    {"graphdef-to-mlir", "import", "MODEL", "--dialect", "executor"},
+    {"mlir-to-graphdef", "export", "IR", "--entry", "arg-retval"},
+};
+
+struct Flag {
+  std::string_view theirs;
+  std::string_view ours;  // Empty for what is done anyway.
+};
+
+constexpr Flag kFlags[] = {
+    {"mlir-print-debuginfo", ""},
+    {"mlir-print-local-scope", ""},
+    {"mlir-print-op-generic", "--generic"},
+    {"tf-control-output-arrays", "--control-outputs"},
+    {"tf-enable-shape-inference-on-import=false", ""},
+    {"tf-input-arrays", "--inputs"},
+    {"tf-input-data-types", "--input-types"},
+    {"tf-input-shapes", "--input-shapes"},
+    {"tf-output-arrays", "--outputs"},
+    {"tf-prune-unused-nodes", "--prune"},
+    {"tf-savedmodel-tags", "--tags"},
+};
+
+// LLVM's tools take one dash or two. Empty for what is no flag.
+std::string_view WithoutDashes(std::string_view argument) {
+  if (!absl::ConsumePrefix(&argument, "-")) return {};
+  return absl::StripPrefix(argument, "-");
+}
+
+// Appends our spelling of `argument`, if it needs one.
+void Respell(const std::string& argument, std::vector<std::string>& ours) {
+  for (const Flag& flag : kFlags) {
+    std::string_view value = WithoutDashes(argument);
+    if (!absl::ConsumePrefix(&value, flag.theirs) ||
+        !(value.empty() || value.starts_with('='))) {
+      continue;
+    }
+    // Scripts pass empty lists, after which our parser would look for a value.
+    if (!flag.ours.empty() && value != "=")
+      ours.push_back(absl::StrCat(flag.ours, value));
+    return;
+  }
+  ours.push_back(argument);
+}
+
+}  // namespace
+
+std::vector<std::string> RespellTensorFlowFlags(
+    const std::vector<std::string>& arguments, CLI::App& app) {
+  std::vector<std::string> ours;
+  const auto end_of_flags = std::ranges::find(arguments, "--");
+  for (auto argument = arguments.begin(); argument != end_of_flags;
+       ++argument) {
+    const auto* translation = std::ranges::find(
+        kTranslations, WithoutDashes(*argument), &Translation::theirs);
+    if (translation == std::end(kTranslations)) {
+      Respell(*argument, ours);
+      continue;
+    }
+    ours.insert(ours.begin(), {translation->subcommand, translation->flag,
+                               translation->value});
+    CLI::App* parser = app.get_subcommand(translation->subcommand);
+    parser->get_option(translation->input)->required(false)->default_val("-");
+    parser->get_option(translation->flag)->take_last();
+  }
+  ours.insert(ours.end(), end_of_flags, arguments.end());
+  return ours;
+}
+
+}  // namespace graphlift::cli

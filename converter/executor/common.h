@@ -1,0 +1,86 @@
+// What both directions share: names, element types and the report of losses.
+
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_COMMON_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_COMMON_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "graphlift/model.h"
+#include "llvm/ADT/StringRef.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Location.h"
+
+namespace graphlift::executor {
+
+inline constexpr llvm::StringLiteral kMain = "main";
+inline constexpr llvm::StringLiteral kOpPrefix = "tf.";
+inline constexpr llvm::StringLiteral kLegacyCall = "LegacyCall";
+
+// On the module.
+inline constexpr llvm::StringLiteral kVersionsAttr = "tf.versions";
+// On a function.
+inline constexpr llvm::StringLiteral kEntryAttr = "tf.entry_function";
+inline constexpr llvm::StringLiteral kGradientAttr = "tf.gradient";
+inline constexpr llvm::StringLiteral kStatefulAttr = "tf.signature.is_stateful";
+// On an argument or a result.
+inline constexpr llvm::StringLiteral kArgDeviceAttr = "tf.device";
+inline constexpr llvm::StringLiteral kResourceIdAttr =
+    "tf._resource_arg_unique_id";
+// On an op.
+inline constexpr llvm::StringLiteral kDeviceAttr = "device";
+inline constexpr llvm::StringLiteral kCalleeAttr = "f";
+inline constexpr llvm::StringLiteral kNoCallInferenceAttr =
+    "_disable_call_shape_inference";
+inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
+inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
+inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
+
+// A number in a short text must not make a node with more outputs than this.
+inline constexpr int64_t kMostOutputs = 1 << 16;
+
+// Whether a GraphDef also has `op` with the prefix "Stateless", which the
+// dialect spells as an attribute.
+bool HasStatelessForm(llvm::StringRef op);
+// The same for the prefix "Ref", which the dialect spells in types.
+bool HasRefForm(llvm::StringRef op);
+
+// These take a tensor type or an element type.
+bool IsRef(mlir::Type type);
+bool IsResource(mlir::Type type);
+// The element type without `_REF` and subtypes. Null if it is no DataType.
+mlir::Type PlainElement(mlir::Type type);
+mlir::Type RefElement(mlir::Type type);
+// The tensor types that a resource or a variant is said to hold.
+llvm::ArrayRef<mlir::Type> Subtypes(mlir::Type type);
+
+// A `#tf_type.shape` as a type, and back. What is no shape is unranked.
+mlir::TensorType WithShape(mlir::Type element, mlir::Attribute shape);
+mlir::Attribute ShapeOf(mlir::Type tensor);
+
+// Just the place of a location, for messages.
+mlir::Location PlaceOnly(mlir::Location location);
+
+// Collects what a conversion drops, to warn once of each kind.
+class Losses {
+ public:
+  // `what` is a plural such as "full types", and `example` names one of them.
+  void Note(std::string_view what, std::string_view example);
+  // Each warning is "`holder` drops `what`: `example` and N more".
+  void Report(std::string_view place, std::string_view holder,
+              const WarningHandler& warn) const;
+
+ private:
+  struct Kind {
+    std::string example;
+    int64_t count = 0;
+  };
+  std::map<std::string, Kind, std::less<>> kinds_;
+};
+
+}  // namespace graphlift::executor
+
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_COMMON_H_

@@ -1,0 +1,29 @@
+// Conversions between `tfg` and TensorFlow's `tf` and `tf_executor` dialects.
+// Each takes valid IR and builds a new module, which shares the weights.
+
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_EXECUTOR_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_EXECUTOR_H_
+
+#include "absl/status/statusor.h"
+#include "graphlift/executor_options.h"
+#include "graphlift/model.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace graphlift::executor {
+
+// Whether the functions of `module` are `func.func`, as they are here.
+bool IsExecutorModule(mlir::ModuleOp module);
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FromTfg(
+    mlir::ModuleOp module, const EntryOptions& entry,
+    const WarningHandler& warn);
+
+// `ops` defines custom ops, beyond those that the module carries.
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
+    mlir::ModuleOp module, EntryNodes entry, const proto::OpList& ops,
+    const WarningHandler& warn);
+
+}  // namespace graphlift::executor
+
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_EXECUTOR_H_

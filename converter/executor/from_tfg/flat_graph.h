@@ -1,0 +1,67 @@
+// A `tfg` graph or function as plain nodes and edges, with a generic function's
+// attributes filled in. It is cut and ordered in this form.
+
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_FLAT_GRAPH_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_FLAT_GRAPH_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "llvm/ADT/SmallVector.h"
+#include "mlir_bridge/dialect/tfg.h"
+#include "proto/op_table.h"
+
+namespace graphlift::executor {
+
+struct Port {
+  int node = 0;
+  int index = 0;
+};
+
+struct FlatNode {
+  enum class Kind {
+    kOp,
+    kArgument,
+    kMissing,  // Inputs name it, but the graph lacks it.
+  };
+
+  Kind kind = Kind::kOp;
+  mlir::Operation* source = nullptr;  // Null for an argument.
+  std::string name;
+  std::string op;
+  const proto::OpDef* definition = nullptr;
+  // Those of the `tfg` node. For an argument, those of the `func.func` one.
+  mlir::DictionaryAttr attrs;
+  llvm::SmallVector<Port, 2> inputs;
+  llvm::SmallVector<int, 2> controls;
+  // Tensor types, or null where neither the op nor a consumer tells.
+  llvm::SmallVector<mlir::Type, 1> results;
+  // Whether it is left out, unless a node that is kept needs it.
+  bool is_optional = false;
+};
+
+struct FlatGraph {
+  std::vector<FlatNode> nodes;
+  std::vector<int> arguments;
+  std::vector<Port> results;
+  std::vector<int> control_results;
+};
+
+absl::StatusOr<FlatGraph> Flatten(tfg::GraphOp graph, const OpTable& ops);
+
+// `bindings` has a value for each attribute that the function declares.
+absl::StatusOr<FlatGraph> Flatten(tfg::FuncOp function,
+                                  mlir::DictionaryAttr bindings,
+                                  const OpTable& ops);
+
+// The ops that are kept, each after its inputs and otherwise in their order.
+// The output of a NextIteration may be read before it; other cycles fail.
+absl::StatusOr<std::vector<int>> SortNodes(const FlatGraph& graph);
+
+// The op's name in the dialect: without "Ref" or "Stateless".
+llvm::StringRef DialectOpName(const FlatNode& node);
+
+}  // namespace graphlift::executor
+
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_FLAT_GRAPH_H_

@@ -1,0 +1,213 @@
+// A `tfg` module as `@main` and the functions that it uses.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "converter/executor/common.h"
+#include "converter/executor/executor.h"
+#include "converter/executor/from_tfg/entry.h"
+#include "converter/executor/from_tfg/flat_graph.h"
+#include "converter/executor/from_tfg/islands.h"
+#include "converter/executor/from_tfg/library.h"
+#include "mlir_bridge/diagnostics.h"
+#include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/locations.h"
+#include "mlir_bridge/module_layout.h"
+#include "proto/status.h"
+
+namespace graphlift::executor {
+namespace {
+
+mlir::DictionaryAttr VersionsAttr(tf_type::VersionAttr version) {
+  mlir::Builder builder(version.getContext());
+  return SparseDictionary(version.getContext())
+      .Set("bad_consumers", builder.getI32ArrayAttr(version.getBadConsumers()))
+      .Set("min_consumer", builder.getI32IntegerAttr(version.getMinConsumer()))
+      .Set("producer", builder.getI32IntegerAttr(version.getProducer()))
+      .Build();
+}
+
+void NoteSignatureLosses(tfg::FuncOp function, Losses& losses) {
+  const llvm::StringRef name = function.getSymName();
+  if (function.getFunctionType().getNumResults() != 0)
+    losses.Note("the names of the results of functions", name);
+  bool has_more =
+      function->hasAttr(kRestAttr) || function.getDescription().has_value();
+  for (const mlir::ArrayAttr all :
+       {function.getArgAttrsAttr(), function.getResAttrsAttr()}) {
+    if (!all) continue;
+    for (const auto attrs : all.getAsRange<mlir::DictionaryAttr>()) {
+      has_more |= attrs.contains(kArgRestAttr) ||
+                  attrs.contains(tfg::kArgDescriptionAttr) ||
+                  attrs.contains(tfg::kArgFullTypeAttr);
+    }
+  }
+  if (has_more)
+    losses.Note("the descriptions, full types and flags of functions", name);
+}
+
+class ModuleBuilder {
+ public:
+  ModuleBuilder(mlir::ModuleOp source, OpTable ops)
+      : source_(source),
+        ops_(std::move(ops)),
+        library_(source),
+        builder_(source.getContext()),
+        module_(mlir::ModuleOp::create(PlaceOnly(source.getLoc()))) {}
+
+  absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Build(
+      const EntryOptions& entry, const WarningHandler& warn) && {
+    RETURN_IF_ERROR(AddMain(entry));
+    while (std::optional<Library::Instance> instance = library_.Next()) {
+      RETURN_IF_ERROR(Within(AddFunction(*instance), "function",
+                             instance->function.getSymName()));
+    }
+    (*module_)->setAttr(kFormatAttr,
+                        builder_.getI64IntegerAttr(kFormatVersion));
+    if (const mlir::Attribute ops = source_->getAttr(kOpsAttr))
+      (*module_)->setAttr(kOpsAttr, ops);
+    RETURN_IF_ERROR(Verify(*module_));
+    Warn(warn);
+    return std::move(module_);
+  }
+
+ private:
+  absl::Status AddMain(const EntryOptions& entry) {
+    FlatGraph flat;
+    for (tfg::GraphOp graph : source_.getOps<tfg::GraphOp>()) {
+      ASSIGN_OR_RETURN(flat, Flatten(graph, ops_));
+      (*module_)->setAttr(kVersionsAttr, VersionsAttr(graph.getVersion()));
+      if (graph->hasAttr(kRestAttr))
+        losses_.Note("the debug info and other extra fields of the graph", "");
+    }
+    ASSIGN_OR_RETURN(const mlir::DictionaryAttr names,
+                     ApplyEntry(entry, source_, flat));
+    ASSIGN_OR_RETURN(mlir::func::FuncOp main,
+                     BuildFunction(kMain, flat, *module_, library_, losses_));
+    if (names) main->setAttr(kEntryAttr, names);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddFunction(Library::Instance instance) {
+    tfg::FuncOp source = instance.function;
+    ASSIGN_OR_RETURN(const FlatGraph flat,
+                     Flatten(source, instance.bindings, ops_));
+    ASSIGN_OR_RETURN(
+        mlir::func::FuncOp function,
+        BuildFunction(instance.name, flat, *module_, library_, losses_));
+    function.setPrivate();
+    ASSIGN_OR_RETURN(const mlir::NamedAttrList attrs,
+                     OwnValues(source->getAttrDictionary()));
+    for (const mlir::NamedAttribute attr : attrs)
+      function->setAttr(attr.getName(), attr.getValue());
+    if (source.getIsStateful())
+      function->setAttr(kStatefulAttr, builder_.getUnitAttr());
+    if (const mlir::FlatSymbolRefAttr gradient = source.getGradientAttr()) {
+      mlir::NamedAttrList bindings = instance.bindings;
+      ASSIGN_OR_RETURN(const mlir::Attribute symbol,
+                       library_.Use(gradient.getAttr(), bindings));
+      function->setAttr(kGradientAttr, symbol);
+    }
+    NoteSignatureLosses(source, losses_);
+    return AddArgumentAttrs(source, flat, function);
+  }
+
+  // The AttrValues among the attributes of a function or an argument.
+  absl::StatusOr<mlir::NamedAttrList> OwnValues(mlir::DictionaryAttr attrs) {
+    mlir::NamedAttrList values;
+    for (const mlir::NamedAttribute attr : attrs) {
+      const llvm::StringRef name = attr.getName();
+      if (!name.starts_with(tfg::kTfAttrPrefix)) continue;
+      if (name == kEntryAttr || name == kGradientAttr ||
+          name == kStatefulAttr) {
+        losses_.Note("attributes whose names it reserves", name);
+        continue;
+      }
+      ASSIGN_OR_RETURN(const mlir::Attribute value,
+                       library_.UseAll(attr.getValue()));
+      values.append(attr.getName(), value);
+    }
+    return values;
+  }
+
+  absl::Status AddArgumentAttrs(tfg::FuncOp source, const FlatGraph& flat,
+                                mlir::func::FuncOp function) {
+    llvm::SmallVector<mlir::NamedAttrList> all;
+    for (const int argument : flat.arguments) {
+      ASSIGN_OR_RETURN(all.emplace_back(),
+                       OwnValues(flat.nodes[argument].attrs));
+      // The type has taken its place.
+      if (!IsResource(flat.nodes[argument].results[0]))
+        all.back().erase("tf._output_shapes");
+    }
+    if (const auto keys = source.getResourceArgUniqueIdsKeysAttr();
+        keys && !keys.empty()) {
+      for (const auto [key, id] :
+           llvm::zip_equal(keys.getValues<int32_t>(),
+                           source.getResourceArgUniqueIdsValuesAttr()
+                               .getValues<int32_t>())) {
+        if (key >= 0 && key < std::ssize(all))
+          all[key].set(kResourceIdAttr, builder_.getI64IntegerAttr(id));
+      }
+    }
+    llvm::SmallVector<mlir::DictionaryAttr> dictionaries;
+    for (const mlir::NamedAttrList& attrs : all)
+      dictionaries.push_back(attrs.getDictionary(builder_.getContext()));
+    function.setAllArgAttrs(dictionaries);
+    return absl::OkStatus();
+  }
+
+  void Warn(const WarningHandler& warn) {
+    if (!warn) return;
+    library_.NoteUnused(losses_);
+    if (source_->hasAttr(kMetaGraphAttr)) {
+      losses_.Note(
+          "the MetaGraph around the graph, with its signatures and the means "
+          "to restore its variables",
+          "");
+    }
+    const std::string place = PlaceOf(source_);
+    losses_.Report(place, "the executor dialect", warn);
+    for (const mlir::StringAttr name : library_.missing()) {
+      if (ops_.Find(name.strref()) != nullptr) continue;
+      warn(FormatWarning(
+          place,
+          absl::StrCat("the function ", Quoted(name.strref()),
+                       " is used but missing, which TensorFlow may refuse")));
+    }
+  }
+
+  mlir::ModuleOp source_;
+  OpTable ops_;
+  Library library_;
+  Losses losses_;
+  mlir::Builder builder_;
+  mlir::OwningOpRef<mlir::ModuleOp> module_;
+};
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Convert(
+    mlir::ModuleOp module, const EntryOptions& entry,
+    const WarningHandler& warn) {
+  const llvm::SmallVector<mlir::ModuleOp> graphs = GraphModules(module);
+  if (graphs.size() != 1) {
+    return Invalid("the executor dialect holds one graph, and the model has ",
+                   graphs.size(), "; choose a MetaGraph with --tags");
+  }
+  ASSIGN_OR_RETURN(OpTable ops, OpsOf(graphs.front()));
+  return ModuleBuilder(graphs.front(), std::move(ops)).Build(entry, warn);
+}
+
+}  // namespace
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FromTfg(
+    mlir::ModuleOp module, const EntryOptions& entry,
+    const WarningHandler& warn) {
+  module.getContext()->loadDialect<tf_executor::TfExecutorDialect>();
+  auto converted = Convert(module, entry, warn);
+  if (!converted.ok()) return AtPlace(converted.status(), PlaceOf(module));
+  return converted;
+}
+
+}  // namespace graphlift::executor

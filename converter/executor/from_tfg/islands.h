@@ -1,0 +1,24 @@
+// Builds a `func.func` that holds one `tf_executor.graph`.
+
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_ISLANDS_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_ISLANDS_H_
+
+#include "absl/status/statusor.h"
+#include "converter/executor/common.h"
+#include "converter/executor/from_tfg/flat_graph.h"
+#include "converter/executor/from_tfg/library.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace graphlift::executor {
+
+// Appends the function to `module`. Neither it nor its arguments have
+// attributes yet.
+absl::StatusOr<mlir::func::FuncOp> BuildFunction(llvm::StringRef name,
+                                                 const FlatGraph& graph,
+                                                 mlir::ModuleOp module,
+                                                 Library& library,
+                                                 Losses& losses);
+
+}  // namespace graphlift::executor
+
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_ISLANDS_H_

@@ -1,0 +1,121 @@
+#include "converter/executor/from_tfg/library.h"
+
+#include <string>
+
+#include "llvm/ADT/DenseSet.h"
+#include "mlir_bridge/hints.h"
+#include "proto/status.h"
+
+namespace graphlift::executor {
+namespace {
+
+// A generic function can call itself with ever new attributes.
+constexpr int kDeepestInstance = 16;
+constexpr int kMostInstances = 10000;
+
+// Moves the values of the attributes that `function` declares out of `attrs`.
+absl::StatusOr<mlir::DictionaryAttr> TakeBindings(tfg::FuncOp function,
+                                                  mlir::NamedAttrList& attrs) {
+  mlir::NamedAttrList bindings;
+  if (const auto declared =
+          function->getAttrOfType<mlir::DictionaryAttr>(tfg::kAttrDefsAttr)) {
+    for (const mlir::NamedAttribute entry : declared) {
+      mlir::Attribute value = attrs.erase(entry.getName());
+      if (!value)
+        value = Hint(entry.getValue())[tfg::kAttrDefDefaultKey].attr();
+      if (!value) {
+        return Invalid("the function ", Quoted(function.getSymName()),
+                       " needs a value for its attribute ",
+                       Quoted(entry.getName().strref()));
+      }
+      bindings.append(entry.getName(), value);
+    }
+  }
+  return bindings.getDictionary(function.getContext());
+}
+
+}  // namespace
+
+Library::Library(mlir::ModuleOp module) : context_(module.getContext()) {
+  for (tfg::FuncOp function : module.getOps<tfg::FuncOp>())
+    functions_.insert({function.getSymNameAttr(), function});
+}
+
+bool Library::Has(llvm::StringRef function) const {
+  return !functions_.empty() &&
+         functions_.contains(mlir::StringAttr::get(context_, function));
+}
+
+absl::StatusOr<mlir::FlatSymbolRefAttr> Library::Use(
+    mlir::StringAttr name, mlir::NamedAttrList& attrs) {
+  const tfg::FuncOp function = functions_.lookup(name);
+  if (!function) {
+    missing_.insert(name);
+    return mlir::FlatSymbolRefAttr::get(name);
+  }
+  ASSIGN_OR_RETURN(const mlir::DictionaryAttr bindings,
+                   TakeBindings(function, attrs));
+  const auto [index, is_new] =
+      indices_.try_emplace({name, bindings}, instances_.size());
+  if (is_new) {
+    const int depth = bindings.empty() || converted_ == 0
+                          ? 0
+                          : instances_[converted_ - 1].depth + 1;
+    if (depth > kDeepestInstance || renamed_ > kMostInstances) {
+      return Invalid("the generic function ", Quoted(name.strref()),
+                     " has too many instances");
+    }
+    instances_.push_back(
+        {function, bindings, NameInstance(name, bindings), depth});
+  }
+  return mlir::FlatSymbolRefAttr::get(instances_[index->second].name);
+}
+
+absl::StatusOr<mlir::Attribute> Library::UseAll(mlir::Attribute value) {
+  if (const auto items = llvm::dyn_cast<mlir::ArrayAttr>(value)) {
+    if (llvm::none_of(items, llvm::IsaPred<tf_type::FuncAttr>)) return value;
+    llvm::SmallVector<mlir::Attribute> used;
+    for (const mlir::Attribute item : items) {
+      ASSIGN_OR_RETURN(used.emplace_back(), UseAll(item));
+    }
+    return mlir::ArrayAttr::get(context_, used);
+  }
+  const auto func = llvm::dyn_cast<tf_type::FuncAttr>(value);
+  if (!func || func.getFunction().getValue().empty()) return value;
+  mlir::NamedAttrList attrs = func.getAttrs();
+  ASSIGN_OR_RETURN(const mlir::FlatSymbolRefAttr symbol,
+                   Use(func.getFunction().getAttr(), attrs));
+  if (attrs.empty()) return symbol;
+  for (mlir::NamedAttribute attr : attrs.getDictionary(context_)) {
+    ASSIGN_OR_RETURN(const mlir::Attribute used, UseAll(attr.getValue()));
+    attrs.set(attr.getName(), used);
+  }
+  return tf_type::FuncAttr::get(context_, symbol,
+                                attrs.getDictionary(context_));
+}
+
+std::optional<Library::Instance> Library::Next() {
+  if (converted_ == instances_.size()) return std::nullopt;
+  return instances_[converted_++];
+}
+
+void Library::NoteUnused(Losses& losses) const {
+  llvm::DenseSet<mlir::Operation*> used;
+  for (Instance instance : instances_) used.insert(instance.function);
+  for (auto [name, function] : functions_) {
+    if (!used.contains(function))
+      losses.Note("functions that the graph does not use", name.strref());
+  }
+}
+
+mlir::StringAttr Library::NameInstance(mlir::StringAttr name,
+                                       mlir::DictionaryAttr bindings) {
+  if (bindings.empty() && name != kMain) return name;
+  std::string unique;
+  do {
+    unique = absl::StrCat(name.str(), "_", renamed_++);
+  } while (Has(unique));
+  return mlir::StringAttr::get(context_, unique);
+}
+
+}  // namespace graphlift::executor

@@ -1,0 +1,131 @@
+#include "converter/executor/to_tfg/attribute_rules.h"
+
+#include <string>
+
+#include "converter/executor/common.h"
+#include "google/protobuf/io/tokenizer.h"
+#include "google/protobuf/text_format.h"
+#include "llvm/ADT/MapVector.h"
+#include "mlir_bridge/tensor_access.h"
+#include "mlir_bridge/types.h"
+#include "proto/status.h"
+#include "proto/wire.h"
+
+namespace graphlift::executor {
+namespace {
+
+// Without a collector, protobuf's parser logs its errors.
+class Silence : public google::protobuf::io::ErrorCollector {
+  void RecordError(int, int, absl::string_view) override {}
+};
+
+absl::StatusOr<mlir::Attribute> Demangle(mlir::StringAttr attr) {
+  mlir::MLIRContext* context = attr.getContext();
+  llvm::StringRef text = attr.getValue();
+  if (text.consume_front("tfdtype$")) {
+    proto::DataType dtype = proto::DT_INVALID;
+    if (!proto::DataType_Parse(text, &dtype))
+      return Invalid(Quoted(attr.getValue()), " names no DataType");
+    return mlir::TypeAttr::get(LiftDataType(dtype, context));
+  }
+  if (text.consume_front("tfshape$")) {
+    proto::TensorShapeProto shape;
+    Silence silence;
+    google::protobuf::TextFormat::Parser parser;
+    parser.RecordErrorsTo(&silence);
+    if (!parser.ParseFromString(text, &shape))
+      return Invalid(Quoted(attr.getValue()), " spells no shape");
+    return LiftShape(shape, context);
+  }
+  if (!text.starts_with("tftensor$")) return attr;
+  ASSIGN_OR_RETURN(const proto::TensorProto tensor, DemangleTensor(text));
+  const auto type = llvm::cast<mlir::ShapedType>(
+      LiftTensorType(tensor.dtype(), tensor.tensor_shape(), context));
+  return tf_type::TensorProtoAttr::get(context, type, text);
+}
+
+// TensorFlow writes the string of a splat even if the tensor has no elements.
+mlir::Attribute KeepEmptySplat(mlir::DenseStringElementsAttr strings) {
+  if (!strings.empty() || strings.getRawStringData().size() != 1 ||
+      LowerDataType(strings.getType()).value_or(proto::DT_INVALID) !=
+          proto::DT_STRING) {
+    return strings;
+  }
+  proto::TensorProto tensor;
+  tensor.set_dtype(proto::DT_STRING);
+  *tensor.mutable_tensor_shape() = LowerShape(strings.getType());
+  tensor.add_string_val(strings.getRawStringData().front().str());
+  return tf_type::TensorProtoAttr::get(strings.getContext(), strings.getType(),
+                                       MangleTensor(tensor));
+}
+
+absl::StatusOr<mlir::NamedAttrList> ConvertAll(
+    llvm::ArrayRef<mlir::NamedAttribute> attrs, int depth);
+
+absl::StatusOr<mlir::Attribute> Convert(mlir::Attribute attr, int depth) {
+  if (depth > kMessageDepthLimit) return TooDeep();
+  mlir::MLIRContext* context = attr.getContext();
+  if (const auto text = llvm::dyn_cast<mlir::StringAttr>(attr))
+    return Demangle(text);
+  if (const auto strings = llvm::dyn_cast<mlir::DenseStringElementsAttr>(attr))
+    return KeepEmptySplat(strings);
+  if (const auto symbol = llvm::dyn_cast<mlir::FlatSymbolRefAttr>(attr)) {
+    return tf_type::FuncAttr::get(context, symbol,
+                                  mlir::DictionaryAttr::get(context));
+  }
+  if (const auto func = llvm::dyn_cast<tf_type::FuncAttr>(attr)) {
+    ASSIGN_OR_RETURN(const mlir::NamedAttrList attrs,
+                     ConvertAll(func.getAttrs().getValue(), depth + 1));
+    return tf_type::FuncAttr::get(context, func.getFunction(),
+                                  attrs.getDictionary(context));
+  }
+  const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr);
+  if (!items) return attr;
+  llvm::SmallVector<mlir::Attribute> converted;
+  for (const mlir::Attribute item : items) {
+    ASSIGN_OR_RETURN(converted.emplace_back(), Convert(item, depth + 1));
+  }
+  return mlir::ArrayAttr::get(context, converted);
+}
+
+absl::StatusOr<mlir::NamedAttrList> ConvertAll(
+    llvm::ArrayRef<mlir::NamedAttribute> attrs, int depth) {
+  mlir::NamedAttrList values;
+  for (const mlir::NamedAttribute attr : attrs) {
+    llvm::StringRef key = attr.getName();
+    if (key.size() > kOpPrefix.size()) key.consume_front(kOpPrefix);
+    const absl::StatusOr<mlir::Attribute> value =
+        Convert(attr.getValue(), depth);
+    RETURN_IF_ERROR(Within(value.status(), "attribute", key));
+    values.set(key, *value);
+  }
+  mlir::NamedAttrList own;
+  llvm::SmallMapVector<llvm::StringRef, mlir::NamedAttrList, 2> of_funcs;
+  for (const mlir::NamedAttribute value : values) {
+    const auto [owner, key] = value.getName().strref().split('.');
+    if (!key.empty() &&
+        llvm::isa_and_present<tf_type::FuncAttr>(values.get(owner))) {
+      of_funcs[owner].append(key, value.getValue());
+    } else {
+      own.append(value);
+    }
+  }
+  for (auto& [owner, more] : of_funcs) {
+    const auto func = llvm::cast<tf_type::FuncAttr>(own.get(owner));
+    for (const mlir::NamedAttribute attr : func.getAttrs())
+      more.set(attr.getName(), attr.getValue());
+    own.set(owner,
+            tf_type::FuncAttr::get(func.getContext(), func.getFunction(),
+                                   more.getDictionary(func.getContext())));
+  }
+  return own;
+}
+
+}  // namespace
+
+absl::StatusOr<mlir::NamedAttrList> ToAttrValues(
+    llvm::ArrayRef<mlir::NamedAttribute> attrs) {
+  return ConvertAll(attrs, /*depth=*/0);
+}
+
+}  // namespace graphlift::executor

@@ -1,0 +1,197 @@
+#include "converter/executor/to_tfg/body.h"
+
+#include <string>
+
+#include "converter/executor/common.h"
+#include "converter/executor/to_tfg/describe_node.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir_bridge/dialect/nodes.h"
+#include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/locations.h"
+#include "proto/status.h"
+
+namespace graphlift::executor {
+namespace {
+
+absl::Status AtOp(const absl::Status& status, mlir::Operation* op) {
+  if (status.ok()) return status;
+  const std::string name = NameIn(op->getLoc());
+  return AtPlace(name.empty() ? status : Within(status, "node", name),
+                 PlaceOf(op));
+}
+
+// The verifier has made sure that each value is defined before its uses.
+class BodyConverter {
+ public:
+  BodyConverter(const OpTable& ops, const Effects& effects, NodeList& nodes)
+      : ops_(ops), effects_(effects), nodes_(nodes) {}
+
+  absl::StatusOr<BodyResults> Convert(mlir::Block& body,
+                                      mlir::ValueRange arguments) {
+    values_.map(body.getArguments(), arguments);
+    BodyResults results;
+    Sequence plain;
+    bool has_graph = false;
+    for (mlir::Operation& op : body.without_terminator()) {
+      auto graph = llvm::dyn_cast<tf_executor::GraphOp>(op);
+      RETURN_IF_ERROR(graph ? AddGraph(graph) : AddInOrder(&op, plain));
+      if ((graph && has_graph) || ((graph || has_graph) && plain.last_effect)) {
+        return AtOp(Invalid("a graph cannot be put in order with another graph "
+                            "or with side effects outside it"),
+                    &op);
+      }
+      if (!graph) continue;
+      has_graph = true;
+      results.targets =
+          Lookup(tf_executor::ControlOperands(&graph.getBody().front().back()));
+    }
+    mlir::Operation* end = &body.back();
+    if (!llvm::isa<mlir::func::ReturnOp>(end))
+      return AtOp(Invalid("a function must end with 'return'"), end);
+    results.values = Lookup(end->getOperands());
+    results.last_effect = plain.last_effect;
+    return results;
+  }
+
+ private:
+  // Ops that run in order: those of an island, or of a plain function.
+  struct Sequence {
+    Values gate;  // The control tokens that all of them wait for.
+    mlir::Value last_effect;
+    Values controls;  // Of each op.
+  };
+
+  Values Lookup(mlir::ValueRange values) const {
+    Values mapped;
+    for (const mlir::Value value : values)
+      mapped.push_back(values_.lookup(value));
+    return mapped;
+  }
+
+  absl::StatusOr<mlir::Operation*> AddNode(mlir::Operation* op,
+                                           mlir::ValueRange inputs,
+                                           const Values& controls) {
+    absl::StatusOr<NodeSpec> node = DescribeNode(op, ops_);
+    RETURN_IF_ERROR(AtOp(node.status(), op));
+    node->inputs = Lookup(inputs);
+    node->controls = controls;
+    return nodes_.Add(*node);
+  }
+
+  absl::Status AddInOrder(mlir::Operation* op, Sequence& sequence) {
+    const bool has_effect = effects_.OfOp(op);
+    const auto is_local = [&](mlir::Value value) {
+      return value.getDefiningOp() && value.getParentBlock() == op->getBlock();
+    };
+    Values controls;
+    if (has_effect && sequence.last_effect) {
+      controls = {sequence.last_effect};
+    } else if (llvm::none_of(op->getOperands(), is_local)) {
+      controls = sequence.gate;
+    }
+    ASSIGN_OR_RETURN(mlir::Operation * node,
+                     AddNode(op, op->getOperands(), controls));
+    values_.map(op->getResults(), tfg::DataResults(node));
+    sequence.controls.push_back(tfg::ControlResult(node));
+    if (has_effect) sequence.last_effect = tfg::ControlResult(node);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddGraph(tf_executor::GraphOp graph) {
+    mlir::Block& body = graph.getBody().front();
+    for (mlir::Operation& op : body.without_terminator()) {
+      if (auto island = llvm::dyn_cast<tf_executor::IslandOp>(op)) {
+        RETURN_IF_ERROR(AddIsland(island));
+      } else if (auto source = llvm::dyn_cast<tf_executor::SourceOp>(op)) {
+        RETURN_IF_ERROR(AddSource(source));
+      } else if (auto sink = llvm::dyn_cast<tf_executor::SinkOp>(op)) {
+        values_.lookup(sink.getToken())
+            .getDefiningOp()
+            ->setOperands(Lookup(sink->getOperands().drop_front()));
+      } else {
+        RETURN_IF_ERROR(AddWhole(&op, &op));
+      }
+    }
+    values_.map(graph.getResults(),
+                Lookup(tf_executor::DataOperands(&body.back())));
+    return absl::OkStatus();
+  }
+
+  // Makes one node of `op`, with the control edges and results of `outer`.
+  absl::Status AddWhole(mlir::Operation* op, mlir::Operation* outer) {
+    ASSIGN_OR_RETURN(mlir::Operation * node,
+                     AddNode(op, tf_executor::DataOperands(op),
+                             Lookup(tf_executor::ControlOperands(outer))));
+    values_.map(outer->getResults(), node->getResults());
+    return absl::OkStatus();
+  }
+
+  // The node gets its inputs when the sink is reached.
+  absl::Status AddSource(tf_executor::SourceOp source) {
+    ASSIGN_OR_RETURN(mlir::Operation * node,
+                     AddNode(*source.getToken().user_begin(), {}, {}));
+    values_.map(source.getOutput(), node->getResult(0));
+    values_.map(source.getToken(), tfg::ControlResult(node));
+    values_.map(source.getControl(), tfg::ControlResult(node));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddIsland(tf_executor::IslandOp island) {
+    if (mlir::Operation* wrapped = tf_executor::WrappedOp(island))
+      return AddWhole(wrapped, island);
+    mlir::Block& body = island.getBody().front();
+    Sequence sequence = {.gate = Lookup(island.getControlInputs())};
+    if (sequence.gate.size() > 1 && llvm::hasNItemsOrMore(body, 3))
+      sequence.gate = {Join(sequence.gate, island)};
+    for (mlir::Operation& op : body.without_terminator())
+      RETURN_IF_ERROR(AddInOrder(&op, sequence));
+    for (auto [result, yielded] :
+         llvm::zip_equal(island.getOutputs(), body.back().getOperands())) {
+      // What an island yields is ready only when the island is done.
+      const mlir::Value value = values_.lookup(yielded);
+      Values waits;
+      if (sequence.last_effect) {
+        if (sequence.last_effect.getDefiningOp() != value.getDefiningOp())
+          waits = {sequence.last_effect};
+      } else if (yielded.getParentBlock() != &body) {
+        waits = sequence.gate;
+      }
+      values_.map(result,
+                  waits.empty() || IsRef(result.getType())
+                      ? value
+                      : nodes_.AddIdentity({value}, waits, island.getLoc())
+                            ->getResult(0));
+    }
+    if (island.getControl().use_empty()) return absl::OkStatus();
+    values_.map(
+        island.getControl(),
+        Join(sequence.controls.empty() ? sequence.gate : sequence.controls,
+             island));
+    return absl::OkStatus();
+  }
+
+  mlir::Value Join(const Values& controls, mlir::Operation* island) {
+    if (controls.size() == 1) return controls.front();
+    return tfg::ControlResult(nodes_.AddNoOp(controls, island->getLoc()));
+  }
+
+  const OpTable& ops_;
+  const Effects& effects_;
+  NodeList& nodes_;
+  mlir::IRMapping values_;
+};
+
+}  // namespace
+
+absl::StatusOr<BodyResults> ConvertBody(mlir::func::FuncOp function,
+                                        mlir::ValueRange arguments,
+                                        const OpTable& ops,
+                                        const Effects& effects,
+                                        NodeList& nodes) {
+  if (!function.getBody().hasOneBlock())
+    return Invalid("only a body of one block has a GraphDef form");
+  return BodyConverter(ops, effects, nodes)
+      .Convert(function.getBody().front(), arguments);
+}
+
+}  // namespace graphlift::executor

@@ -1,0 +1,150 @@
+#include "converter/executor/to_tfg/describe_node.h"
+
+#include <string>
+
+#include "converter/executor/common.h"
+#include "converter/executor/derived_attrs.h"
+#include "converter/executor/to_tfg/attribute_rules.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir_bridge/describe.h"
+#include "mlir_bridge/dialect/nodes.h"
+#include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/types.h"
+#include "proto/status.h"
+
+namespace graphlift::executor {
+namespace {
+
+absl::Status CheckHasNodeForm(mlir::Operation* op, const OpTable& ops) {
+  const llvm::StringRef dialect = op->getName().getDialectNamespace();
+  const llvm::StringRef name = op->getName().stripDialect();
+  const bool is_node =
+      dialect == "tf_executor" || llvm::isa<mlir::func::CallOp>(op) ||
+      (dialect == "tf" &&
+       (name == kLegacyCall || ops.Find(name) || !IsDialectOnly(name)));
+  if (is_node && op->getNumRegions() == 0 && op->getNumSuccessors() == 0)
+    return absl::OkStatus();
+  return Invalid("the op ", Quoted(op->getName().getStringRef()),
+                 " has no GraphDef form",
+                 name.ends_with("Region")
+                     ? "; run TensorFlow's tf-region-control-flow-to-functional"
+                     : "");
+}
+
+absl::Status DescribeCall(llvm::StringRef callee_attr, NodeSpec& node) {
+  const auto callee = llvm::dyn_cast_if_present<tf_type::FuncAttr>(
+      node.attrs.erase(callee_attr));
+  if (!callee) {
+    return Invalid("a call needs a function as its attribute ",
+                   Quoted(callee_attr));
+  }
+  node.op = callee.getFunction().getValue();
+  for (const mlir::NamedAttribute attr : callee.getAttrs())
+    node.attrs.set(attr.getName(), attr.getValue());
+  for (const llvm::StringRef name : {"arg_attrs", "res_attrs", "no_inline"})
+    node.attrs.erase(name);
+  if (node.attrs.get(kNoCallInferenceAttr) ==
+      mlir::BoolAttr::get(callee.getContext(), false)) {
+    node.attrs.erase(kNoCallInferenceAttr);
+  }
+  return absl::OkStatus();
+}
+
+// Undoes the ways in which the dialect's op differs from TensorFlow's node.
+void RestoreSpelling(mlir::Operation* op, NodeSpec& node) {
+  mlir::MLIRContext* context = op->getContext();
+  if (HasStatelessForm(node.op)) {
+    node.attrs.erase(kShapeInvariantAttr);
+    if (node.attrs.erase(kStatelessAttr) == mlir::BoolAttr::get(context, true))
+      node.op = "Stateless" + node.op;
+  } else if (HasRefForm(node.op)) {
+    if (!node.results.empty() && IsRef(node.results[0]))
+      node.op = "Ref" + node.op;
+  } else if (node.op == "XlaHostCompute") {
+    if (node.attrs.get("shape_inference_graph")) return;
+    node.attrs.set("shape_inference_graph",
+                   tf_type::FuncAttr::get(
+                       context, mlir::FlatSymbolRefAttr::get(context, ""),
+                       mlir::DictionaryAttr::get(context)));
+  } else if (node.op == "StringFormat") {
+    const mlir::Attribute text = node.attrs.erase("strtemplate");
+    if (text && !node.attrs.get("template")) node.attrs.set("template", text);
+  }
+}
+
+// Keeps the shapes of results that no other attribute states.
+void AddOutputShapes(mlir::MLIRContext* context, NodeSpec& node) {
+  if (node.op == "Const" || node.attrs.get("shape") ||
+      node.attrs.get("output_shapes") || HasRefForm(node.op) ||
+      llvm::none_of(node.results, llvm::IsaPred<mlir::RankedTensorType>)) {
+    return;
+  }
+  node.attrs.set(kOutputShapesAttr,
+                 mlir::ArrayAttr::get(
+                     context, llvm::map_to_vector(node.results, ShapeOf)));
+}
+
+// Moves the device, and the name if the location has none, to their fields.
+absl::Status TakeFields(mlir::NamedAttrList& attrs, NodeSpec& node) {
+  if (const mlir::Attribute device = attrs.erase(kDeviceAttr)) {
+    if (!llvm::isa<mlir::StringAttr>(device))
+      return Invalid("the attribute 'device' must be a string");
+    node.device = llvm::cast<mlir::StringAttr>(device).getValue();
+  }
+  const auto name =
+      llvm::dyn_cast_if_present<mlir::StringAttr>(attrs.erase("name"));
+  if (name && node.name.empty()) node.name = LegalName(name.getValue());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op, const OpTable& ops) {
+  RETURN_IF_ERROR(CheckHasNodeForm(op, ops));
+  NodeSpec node = {.op = op->getName().stripDialect().str(),
+                   .name = NameIn(op->getLoc()),
+                   .location = op->getLoc()};
+  mlir::ValueRange operands = op->getOperands();
+  mlir::ValueRange results = op->getResults();
+  if (auto sink = llvm::dyn_cast<tf_executor::SinkOp>(op)) {
+    node.op = "NextIteration";
+    operands = results = operands.slice(1, 1);
+  } else if (op->getName().getDialectNamespace() == "tf_executor") {
+    operands = tf_executor::DataOperands(op);
+    results = results.drop_back();
+  }
+  llvm::append_range(node.results, results.getTypes());
+  for (const mlir::Value value : llvm::concat<mlir::Value>(operands, results))
+    RETURN_IF_ERROR(CheckTensorType(value.getType()));
+
+  if (const mlir::Attribute properties = op->getPropertiesAsAttribute();
+      properties && !llvm::isa<mlir::DictionaryAttr>(properties)) {
+    return Invalid("its properties must be a dictionary");
+  }
+  mlir::NamedAttrList attrs = tfg::AttrsWithProperties(op);
+  RETURN_IF_ERROR(TakeFields(attrs, node));
+  ASSIGN_OR_RETURN(node.attrs, ToAttrValues(attrs));
+  if (llvm::isa<mlir::func::CallOp>(op)) {
+    RETURN_IF_ERROR(DescribeCall("callee", node));
+  } else if (node.op == kLegacyCall) {
+    RETURN_IF_ERROR(DescribeCall(kCalleeAttr, node));
+  } else if (const proto::OpDef* definition = ops.Find(node.op)) {
+    RETURN_IF_ERROR(RestoreDerivedAttrs(
+        {node.op, *definition, operands, results, op->getContext()},
+        node.attrs));
+    RestoreSpelling(op, node);
+  }
+  AddOutputShapes(op->getContext(), node);
+  return node;
+}
+
+absl::Status CheckTensorType(mlir::Type type) {
+  if (!llvm::isa<mlir::TensorType>(type))
+    return Invalid("a value has the type ", Describe(type),
+                   ", which is no tensor");
+  return LowerDataType(type).status();
+}
+
+}  // namespace graphlift::executor

@@ -1,0 +1,276 @@
+// A module of `func.func` as a `tfg` graph and its functions.
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "converter/executor/common.h"
+#include "converter/executor/executor.h"
+#include "converter/executor/to_tfg/attribute_rules.h"
+#include "converter/executor/to_tfg/body.h"
+#include "converter/executor/to_tfg/describe_node.h"
+#include "converter/executor/to_tfg/main_graph.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/hints.h"
+#include "mlir_bridge/locations.h"
+#include "mlir_bridge/message_attr.h"
+#include "mlir_bridge/module_layout.h"
+#include "proto/status.h"
+
+namespace graphlift::executor {
+namespace {
+
+absl::StatusOr<tf_type::VersionAttr> VersionOf(mlir::ModuleOp module) {
+  const Hint versions(module->getAttr(kVersionsAttr));
+  const auto number = [](Hint field) -> absl::StatusOr<int32_t> {
+    return field ? LowerInteger<int32_t>(field.attr()) : 0;
+  };
+  ASSIGN_OR_RETURN(const int32_t producer, number(versions["producer"]));
+  ASSIGN_OR_RETURN(const int32_t consumer, number(versions["min_consumer"]));
+  llvm::SmallVector<int32_t> bad;
+  while (const Hint item = versions["bad_consumers"].Item(bad.size())) {
+    ASSIGN_OR_RETURN(bad.emplace_back(), number(item));
+  }
+  return tf_type::VersionAttr::get(module.getContext(), producer, consumer,
+                                   bad);
+}
+
+absl::StatusOr<mlir::func::FuncOp> FindEntry(mlir::ModuleOp module) {
+  llvm::SmallVector<mlir::func::FuncOp> marked;
+  for (auto function : module.getOps<mlir::func::FuncOp>()) {
+    if (function.getSymName() == kMain) return function;
+    if (function->hasAttr(kEntryAttr)) marked.push_back(function);
+  }
+  if (marked.size() == 1) return marked.front();
+  return Invalid("there is no @main, and ", marked.size(), " functions have ",
+                 Quoted(kEntryAttr), "; name the entry function @main");
+}
+
+// An argument's name in an OpDef is stricter than a node's.
+bool IsArgumentName(llvm::StringRef name) {
+  return !name.empty() && llvm::isLower(name.front()) &&
+         llvm::all_of(name, [](char c) {
+           return llvm::isLower(c) || llvm::isDigit(c) || c == '_';
+         });
+}
+
+// Converts a function of the library.
+class FunctionConverter {
+ public:
+  FunctionConverter(mlir::func::FuncOp source, tfg::FuncOp function,
+                    const ModuleState& module)
+      : source_(source),
+        function_(function),
+        module_(module),
+        builder_(source.getContext()),
+        nodes_(function.getBody().emplaceBlock(), source.getContext()) {}
+
+  absl::Status Convert() {
+    ASSIGN_OR_RETURN(const Values arguments, AddArguments());
+    ASSIGN_OR_RETURN(
+        const BodyResults results,
+        ConvertBody(source_, arguments, module_.ops, module_.effects, nodes_));
+    nodes_.NameTheRest();
+    AddResults(results);
+    function_.setIsStateful(
+        module_.effects.OfFunction(source_.getSymNameAttr()));
+    mlir::NamedAttrList attrs(llvm::to_vector(source_->getDialectAttrs()));
+    attrs.erase(kStatefulAttr);
+    attrs.erase(kEntryAttr);
+    if (const mlir::Attribute gradient = attrs.erase(kGradientAttr)) {
+      if (!llvm::isa<mlir::FlatSymbolRefAttr>(gradient))
+        return Invalid(Quoted(kGradientAttr), " must be a symbol");
+      function_.setGradientAttr(llvm::cast<mlir::FlatSymbolRefAttr>(gradient));
+    }
+    ASSIGN_OR_RETURN(const mlir::NamedAttrList values, PrefixedValues(attrs));
+    for (const mlir::NamedAttribute value : values)
+      function_->setAttr(value.getName(), value.getValue());
+    return absl::OkStatus();
+  }
+
+ private:
+  static absl::StatusOr<mlir::NamedAttrList> PrefixedValues(
+      const mlir::NamedAttrList& attrs) {
+    ASSIGN_OR_RETURN(const mlir::NamedAttrList values, ToAttrValues(attrs));
+    mlir::NamedAttrList prefixed;
+    for (const mlir::NamedAttribute value : values) {
+      prefixed.append((tfg::kTfAttrPrefix + value.getName().strref()).str(),
+                      value.getValue());
+    }
+    return prefixed;
+  }
+
+  absl::StatusOr<Values> AddArguments() {
+    mlir::Block& body = function_.getBlock();
+    const mlir::Location nowhere = builder_.getUnknownLoc();
+    Values arguments;
+    llvm::SmallVector<mlir::Attribute> all_attrs;
+    for (const mlir::BlockArgument argument : source_.getArguments()) {
+      arguments.push_back(body.addArgument(
+          mlir::UnrankedTensorType::get(PlainElement(argument.getType())),
+          nowhere));
+      body.addArgument(builder_.getType<tf_type::ControlType>(), nowhere);
+      ASSIGN_OR_RETURN(all_attrs.emplace_back(), ArgumentAttrs(argument));
+      all_attrs.push_back(builder_.getDictionaryAttr({}));
+    }
+    function_.setArgAttrsAttr(builder_.getArrayAttr(all_attrs));
+    if (!resource_ids_.empty()) {
+      function_.setResourceArgUniqueIdsKeysAttr(
+          builder_.getI32TensorAttr(resource_arguments_));
+      function_.setResourceArgUniqueIdsValuesAttr(
+          builder_.getI32TensorAttr(resource_ids_));
+    }
+    return arguments;
+  }
+
+  absl::StatusOr<mlir::DictionaryAttr> ArgumentAttrs(
+      mlir::BlockArgument argument) {
+    const int index = static_cast<int>(argument.getArgNumber());
+    const mlir::Type type = argument.getType();
+    mlir::NamedAttrList stated = source_.getArgAttrDict(index);
+    if (const mlir::Attribute id = stated.erase(kResourceIdAttr)) {
+      resource_arguments_.push_back(index);
+      ASSIGN_OR_RETURN(resource_ids_.emplace_back(), LowerInteger<int32_t>(id));
+    }
+    if (stated.erase(kArgDeviceAttr)) {
+      module_.losses.Note("the devices of the arguments of functions",
+                          source_.getSymName());
+    }
+    ASSIGN_OR_RETURN(mlir::NamedAttrList attrs, PrefixedValues(stated));
+    std::string name = NameIn(argument.getLoc());
+    if (!IsArgumentName(name)) name = absl::StrCat("arg", index);
+    attrs.set(tfg::kArgNameAttr, builder_.getStringAttr(nodes_.Take(name)));
+    if (IsRef(type)) attrs.set(tfg::kArgIsRefAttr, builder_.getUnitAttr());
+    if (IsResource(type) && !Subtypes(type).empty()) {
+      attrs.set(tfg::kArgHandleDataAttr,
+                builder_.getTypeArrayAttr(Subtypes(type)));
+    } else if (!IsResource(type) && llvm::isa<mlir::RankedTensorType>(type)) {
+      attrs.set("tf._output_shapes", builder_.getArrayAttr(ShapeOf(type)));
+    }
+    return attrs.getDictionary(builder_.getContext());
+  }
+
+  mlir::Attribute Named(llvm::StringRef name) {
+    return builder_.getDictionaryAttr(
+        builder_.getNamedAttr(tfg::kArgNameAttr, builder_.getStringAttr(name)));
+  }
+
+  void AddResults(const BodyResults& results) {
+    llvm::SmallVector<mlir::Attribute> names;
+    for (unsigned i = 0; i < results.values.size(); ++i) {
+      names.push_back(Named(nodes_.Take(absl::StrCat("result", i))));
+      if (!mlir::NamedAttrList(source_.getResultAttrDict(i)).empty()) {
+        module_.losses.Note("the attributes of the results of functions",
+                            source_.getSymName());
+      }
+    }
+    llvm::SetVector<mlir::Value> targets(llvm::from_range, results.targets);
+    if (results.last_effect) targets.insert(results.last_effect);
+    Values returned = results.values;
+    llvm::SmallVector<mlir::Attribute> target_names;
+    for (const mlir::Value target : targets) {
+      returned.push_back(target);
+      target_names.push_back(Named(tfg::NodeName(target.getDefiningOp())));
+    }
+    mlir::Block& body = function_.getBlock();
+    builder_.setInsertionPointToEnd(&body);
+    tfg::ReturnOp::create(builder_, function_.getLoc(), returned,
+                          builder_.getArrayAttr(target_names));
+    function_.setResAttrsAttr(builder_.getArrayAttr(names));
+    function_.setFunctionType(builder_.getFunctionType(
+        body.getArgumentTypes(), mlir::ValueRange(results.values).getTypes()));
+  }
+
+  mlir::func::FuncOp source_;
+  tfg::FuncOp function_;
+  const ModuleState& module_;
+  mlir::OpBuilder builder_;
+  NodeList nodes_;
+  llvm::SmallVector<int32_t> resource_arguments_;
+  llvm::SmallVector<int32_t> resource_ids_;
+};
+
+absl::Status CheckSignature(mlir::func::FuncOp function) {
+  for (const mlir::Type type : llvm::concat<const mlir::Type>(
+           function.getArgumentTypes(), function.getResultTypes())) {
+    RETURN_IF_ERROR(CheckTensorType(type));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddFunction(mlir::func::FuncOp source, const ModuleState& module,
+                         mlir::OpBuilder& builder) {
+  if (source.isExternal()) {
+    module.losses.Note("functions that have no body", source.getSymName());
+    return absl::OkStatus();
+  }
+  mlir::OperationState state(PlaceOnly(source.getLoc()),
+                             tfg::FuncOp::getOperationName());
+  state.addRegion();
+  auto function = llvm::cast<tfg::FuncOp>(builder.create(state));
+  function.setSymNameAttr(source.getSymNameAttr());
+  return FunctionConverter(source, function, module).Convert();
+}
+
+absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
+                     const ModuleState& state, mlir::ModuleOp module) {
+  ASSIGN_OR_RETURN(const mlir::func::FuncOp entry, FindEntry(source));
+  const absl::StatusOr<tf_type::VersionAttr> version = VersionOf(source);
+  RETURN_IF_ERROR(Within(version.status(), "attribute", kVersionsAttr));
+  auto builder = mlir::OpBuilder::atBlockEnd(module.getBody());
+  auto graph = tfg::GraphOp::create(builder, module.getLoc(), *version);
+  mlir::Block& nodes = graph.getBody().emplaceBlock();
+  for (mlir::Operation& op : *source.getBody()) {
+    auto function = llvm::dyn_cast<mlir::func::FuncOp>(op);
+    if (!function) {
+      return AtPlace(Invalid("the op ", Quoted(op.getName().getStringRef()),
+                             " has no GraphDef form"),
+                     PlaceOf(&op));
+    }
+    absl::Status status = CheckSignature(function);
+    if (status.ok()) {
+      status = function == entry ? ConvertMain(function, style, state, nodes)
+                                 : AddFunction(function, state, builder);
+    }
+    if (!status.ok())
+      return AtPlace(Within(status, "function", function.getSymName()),
+                     PlaceOf(&op));
+  }
+  for (const mlir::NamedAttribute attr : source->getDialectAttrs()) {
+    if (attr.getName() == kOpsAttr || attr.getName() == kFormatAttr) {
+      module->setAttr(attr.getName(), attr.getValue());
+    } else if (attr.getName() != kVersionsAttr) {
+      state.losses.Note("the attributes of the module",
+                        attr.getName().strref());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool IsExecutorModule(mlir::ModuleOp module) {
+  return !module.getOps<mlir::func::FuncOp>().empty();
+}
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
+    mlir::ModuleOp module, EntryNodes entry, const proto::OpList& ops,
+    const WarningHandler& warn) {
+  module.getContext()->loadDialect<tfg::TfgDialect>();
+  const std::string place = PlaceOf(module);
+  absl::StatusOr<OpTable> table = OpsOf(module);
+  RETURN_IF_ERROR(AtPlace(table.status(), place));
+  table->Add(ops);
+  const Effects effects(module, *table);
+  Losses losses;
+  mlir::OwningOpRef<mlir::ModuleOp> converted =
+      mlir::ModuleOp::create(PlaceOnly(module.getLoc()));
+  RETURN_IF_ERROR(AtPlace(
+      Convert(module, entry, {*table, effects, losses}, *converted), place));
+  losses.Report(place, "a GraphDef", warn);
+  return converted;
+}
+
+}  // namespace graphlift::executor

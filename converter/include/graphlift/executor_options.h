@@ -1,0 +1,44 @@
+// Options for TensorFlow's `tf` and `tf_executor` dialects, in which a graph is
+// the function `@main`. docs/executor.md describes them.
+
+#ifndef GRAPHLIFT_EXECUTOR_OPTIONS_H_
+#define GRAPHLIFT_EXECUTOR_OPTIONS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graphlift/proto/tensor.pb.h"
+
+namespace graphlift {
+
+// A tensor of the graph that becomes an argument.
+struct EntryInput {
+  std::string name;  // "node" or "node:1".
+  // By default, these two are what the graph says.
+  std::optional<proto::DataType> dtype;
+  std::optional<proto::TensorShapeProto> shape;
+};
+
+// The arguments and results that an import gives `@main`.
+struct EntryOptions {
+  std::vector<EntryInput> inputs;
+  std::vector<std::string> outputs;
+  // Nodes that must run, though they give no result.
+  std::vector<std::string> control_outputs;
+  // Takes the inputs and the outputs from this signature of a MetaGraph, each
+  // in the order of their keys, and prunes.
+  std::string signature;
+  // Leaves out the nodes that no output needs.
+  bool prune = false;
+};
+
+// What an export makes of the arguments and results of `@main`.
+enum class EntryNodes {
+  kPlaceholders,  // They are fed and fetched by their names in a session.
+  kArgRetval,     // `_Arg` and `_Retval` nodes, as TensorFlow writes them.
+};
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_EXECUTOR_OPTIONS_H_

@@ -1,0 +1,103 @@
+// Registers the `tf_executor` and `tf` dialects, and verifies their structure.
+// Whether types suit an op is left to TensorFlow.
+
+#include "mlir_bridge/dialect/tf_executor.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "mlir_bridge/dialect/tf_type.h"
+
+// Generated definitions, which need the headers above.
+#include "mlir_bridge/dialect/tf_dialect.cc.inc"
+#include "mlir_bridge/dialect/tf_executor_dialect.cc.inc"
+#define GET_TYPEDEF_CLASSES
+#include "mlir_bridge/dialect/tf_executor_types.cc.inc"
+#define GET_OP_CLASSES
+#include "mlir_bridge/dialect/tf_executor_ops.cc.inc"
+
+namespace graphlift::tf_executor {
+
+void TfDialect::initialize() { allowUnknownOperations(); }
+
+void TfExecutorDialect::initialize() {
+  addTypes<ControlType, TokenType>();
+  addOperations<ControlTriggerOp, EnterOp, ExitOp, FetchOp, GraphOp, IslandOp,
+                LoopCondOp, MergeOp, SinkOp, SourceOp, SwitchNOp, SwitchOp,
+                YieldOp>();
+}
+
+bool IsControl(mlir::Value value) {
+  return llvm::isa<ControlType>(value.getType());
+}
+
+mlir::OperandRange DataOperands(mlir::Operation* op) {
+  return {op->operand_begin(), llvm::find_if(op->getOperands(), IsControl)};
+}
+
+mlir::OperandRange ControlOperands(mlir::Operation* op) {
+  return op->getOperands().drop_front(DataOperands(op).size());
+}
+
+mlir::Operation* WrappedOp(IslandOp island) {
+  mlir::Block& body = island.getBody().front();
+  if (!llvm::hasNItems(body, 2)) return nullptr;
+  return llvm::equal(body.front().getResults(), body.back().getOperands())
+             ? &body.front()
+             : nullptr;
+}
+
+mlir::LogicalResult GraphOp::verify() {
+  mlir::Block& body = getBody().front();
+  if (body.empty() || !llvm::isa<FetchOp>(body.back())) {
+    return emitOpError("must end with 'tf_executor.fetch'");
+  }
+  for (mlir::Operation& op : body) {
+    if (op.getDialect() != getOperation()->getDialect() ||
+        llvm::isa<GraphOp>(op)) {
+      return mlir::emitError(op.getLoc())
+             << "'" << op.getName() << "' must be inside an island";
+    }
+    if (!llvm::all_of(ControlOperands(&op), IsControl)) {
+      return op.emitOpError("must have its control operands last");
+    }
+  }
+  if (!llvm::equal(DataOperands(&body.back()).getTypes(), getResultTypes())) {
+    return body.back().emitOpError("must match the results of its graph");
+  }
+  return mlir::success();
+}
+
+mlir::LogicalResult IslandOp::verify() {
+  mlir::Block& body = getBody().front();
+  if (body.empty() || !llvm::isa<YieldOp>(body.back())) {
+    return emitOpError("must end with 'tf_executor.yield'");
+  }
+  if (!llvm::equal(body.back().getOperandTypes(), getOutputs().getTypes())) {
+    return body.back().emitOpError("must match the results of its island");
+  }
+  if (llvm::any_of(getOutputs(), IsControl)) {
+    return body.back().emitOpError("cannot yield a control token");
+  }
+  return mlir::success();
+}
+
+mlir::LogicalResult SwitchNOp::verify() {
+  if (getNumOuts() == getOutputs().size()) return mlir::success();
+  return emitOpError("must have 'num_outs' data results");
+}
+
+mlir::LogicalResult SourceOp::verify() {
+  if (getToken().hasOneUse() && llvm::isa<SinkOp>(*getToken().user_begin())) {
+    return mlir::success();
+  }
+  return emitOpError("must give its token to exactly one sink");
+}
+
+mlir::LogicalResult SinkOp::verify() {
+  if (getToken().getDefiningOp<SourceOp>()) return mlir::success();
+  return emitOpError("must take its token from a source");
+}
+
+}  // namespace graphlift::tf_executor

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# The flags of the executor dialect, in our spelling and in TensorFlow's.
+set -euo pipefail
+
+graphlift=$PWD/graphlift
+model=$PWD/testdata/executor/scale.pbtxt
+cd "$TEST_TMPDIR"
+
+fail() {
+  echo "FAIL: $*" >&2
+  exit 1
+}
+
+# prints TEXT ARGUMENTS: the program succeeds, and prints TEXT.
+prints() {
+  "$graphlift" "${@:2}" >out
+  grep -qF -- "$1" out || fail "no '$1' from ${*:2}"
+}
+
+# refuses TEXT ARGUMENTS: the program exits with 2, and TEXT is in its error.
+refuses() {
+  local status=0
+  "$graphlift" "${@:2}" 2>err || status=$?
+  [[ $status == 2 ]] || fail "status $status from ${*:2}"
+  grep -qF -- "$1" err || fail "no '$1' in $(cat err)"
+}
+
+executor=(import "$model" --dialect=executor)
+"$graphlift" "${executor[@]}" -o ours.mlir --inputs=x,two --input-types=float32, \
+  --input-shapes='?,3:' --outputs=scaled --control-outputs=y --prune
+grep -qF '(%arg0: tensor<?x3xf32> loc("x"), %arg1: tensor<f32> loc("two"))' ours.mlir
+if grep -q NoOp ours.mlir; then fail "not pruned"; fi
+
+"$graphlift" -tf-input-arrays=x,two --tf-input-data-types DT_FLOAT,DT_FLOAT -graphdef-to-mlir \
+  --tf-input-shapes=-1,3: -tf-output-arrays=scaled --tf-control-output-arrays=y \
+  --tf-prune-unused-nodes -tf-enable-shape-inference-on-import=false -o theirs.mlir <"$model"
+cmp ours.mlir theirs.mlir
+
+prints 'tensor<*xf32> loc("two")' "${executor[@]}" --inputs=two --input-shapes='*'
+prints NoOp --graphdef-to-mlir -tf-input-shapes= "$model" --tf-output-arrays=y \
+  --tf-prune-unused-nodes=false
+prints '"_Arg"' --mlir-to-graphdef ours.mlir
+prints '"_Retval"' export ours.mlir --entry=arg-retval
+prints '"Placeholder"' export ours.mlir
+prints '"Placeholder"' --mlir-to-graphdef ours.mlir --entry=placeholders
+
+# Every form of the IR gives the same graph.
+"$graphlift" "${executor[@]}" -o whole.mlirbc
+"$graphlift" "${executor[@]}" --generic -o generic.mlir
+for form in whole.mlirbc generic.mlir; do
+  "$graphlift" diff --semantic "$model" "$form"
+done
+
+{
+  echo 'meta_graphs { meta_info_def { tags: "train" } graph_def {} }'
+  echo 'meta_graphs { meta_info_def { tags: "serve" } graph_def {'
+  cat "$model"
+  echo '} signature_def { key: "s" value { outputs { key: "o" value { name: "y:0" } } } } }'
+} >saved_model.pbtxt
+refuses --tags --graphdef-to-mlir saved_model.pbtxt
+prints 'outputs = "y:0"' --graphdef-to-mlir saved_model.pbtxt --tf-savedmodel-tags=serve \
+  --signature=s
+
+refuses "the nearest are 'scaled'" "${executor[@]}" --outputs=scale
+refuses "has 2 items for 1 inputs" "${executor[@]}" --inputs=x --input-shapes=1:2
+refuses "cannot have '1,b'" "${executor[@]}" --inputs=x --input-shapes=1,b
+refuses "cannot have 'real'" "${executor[@]}" --inputs=x --input-types=real
+refuses --dialect=executor import "$model" --outputs=y
