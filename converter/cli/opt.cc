@@ -89,7 +89,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
 std::string PassList() {
   std::string text = "PASSES:";
   for (const PassDescription& pass : ListPasses())
-    absl::StrAppendFormat(&text, "\n  %s: %s", pass.usage, pass.summary);
+    absl::StrAppendFormat(&text, "\n  %-31s %s", pass.usage, pass.summary);
   return text;
 }
 
@@ -119,6 +119,7 @@ Command AddOpt(CLI::App& app) {
   flags->model.AddTo(*parser);
   flags->ir.AddTo(*parser);
   parser->footer(PassList);
+  parser->get_formatter()->enable_footer_formatting(false);
   return {parser, [flags] { return Run(*flags); }};
 }
 

@@ -7,7 +7,7 @@ class GraphPass<string argument> : PassBase<argument, "::graphlift::passes::Grap
 }
 
 def AddDefaultAttrs : GraphPass<"add-default-attrs"> {
-  let summary = "Spells out attributes that are left at their defaults";
+  let summary = "Spells out attributes left at their defaults";
   let description = [{
     Fits a graph to a consumer that does not fill in defaults. Each node gets
     the attributes that its op declares with a default and that it lacks. Nodes
@@ -48,7 +48,7 @@ def Prune : GraphPass<"prune"> {
 }
 
 def RemoveIdentity : GraphPass<"remove-identity"> {
-  let summary = "Bypasses Identity nodes, and casts that change nothing";
+  let summary = "Bypasses Identity nodes and idle casts";
   let description = [{
     Bypasses each `Identity`, and each `Cast` whose `SrcT` is its `DstT` and
     that does not truncate. A `_class` that named the node moves to its source.

@@ -1,12 +1,14 @@
 #include <cstdint>
-#include <iterator>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "mlir_bridge/describe.h"
 #include "mlir_bridge/lift_value.h"
 #include "mlir_bridge/message_attr.h"
@@ -17,6 +19,7 @@
 #include "mlir_bridge/passes/support/input_layout.h"
 #include "proto/nearest_names.h"
 #include "proto/status.h"
+#include "proto/tensor_name.h"
 #include "proto/wire.h"
 
 namespace graphlift::passes {
@@ -41,11 +44,26 @@ bool IsList(const proto::OpDef::ArgDef& arg) {
   return !arg.number_attr().empty() || !arg.type_list_attr().empty();
 }
 
+// For each node of a body, the outputs that a signature or the like names, and
+// what names them.
+using HeldOutputs = llvm::StringMap<std::map<int64_t, std::string>>;
+
+HeldOutputs FindHeldOutputs(Body body, GraphEdit& edit) {
+  HeldOutputs held;
+  edit.VisitReferences(body, [&](std::string& text, const Holder& holder) {
+    const std::string_view port = SplitGraphInput(text).port;
+    if (port.empty()) return;
+    held[body.NodeIn(text)].emplace(*PortNumber(port), holder.description);
+  });
+  return held;
+}
+
 // Moves nodes to an op whose definition is known. The old one may be unknown.
 class Swap {
  public:
-  Swap(const proto::OpDef* from, const proto::OpDef& to, Report& report)
-      : from_(from), to_(to), report_(report) {}
+  Swap(const proto::OpDef* from, const proto::OpDef& to,
+       const HeldOutputs& held, Report& report)
+      : from_(from), to_(to), held_(held), report_(report) {}
 
   absl::Status Apply(mlir::Operation* node) {
     const bool had_fitting_inputs =
@@ -163,12 +181,17 @@ class Swap {
     const std::optional<OutputLayout> layout =
         OutputLayout::Resolve(to_, node->getRawDictionaryAttrs());
     if (!layout || layout->size() > kMostResults) return absl::OkStatus();
+    std::map<int64_t, std::string> users = held_.lookup(tfg::NodeName(node));
     for (const mlir::OpResult result : tfg::DataResults(node)) {
-      const unsigned i = result.getResultNumber();
-      if (result.use_empty()) continue;
+      if (!result.use_empty()) users[result.getResultNumber()] = "an edge";
+    }
+    for (const auto& [i, user] : users) {
       if (i >= layout->size())
-        return Refuse("has no output ", i, ", which is in use");
-      RETURN_IF_ERROR(CheckType("output", i, layout->ElementType(i), result));
+        return Refuse("has no output ", i, ", which ", user, " needs");
+      if (std::cmp_less(i, types.size())) {
+        RETURN_IF_ERROR(
+            CheckType("output", i, layout->ElementType(i), node->getResult(i)));
+      }
     }
     if (from_ != nullptr && std::cmp_not_equal(types.size(), layout->size())) {
       // These two describe each output.
@@ -188,6 +211,7 @@ class Swap {
 
   const proto::OpDef* from_;
   const proto::OpDef& to_;
+  const HeldOutputs& held_;
   Report& report_;
 };
 
@@ -211,27 +235,28 @@ class RenameOp : public impl::RenameOpBase<RenameOp> {
   }
 
   absl::Status Apply(GraphEdit& edit) override {
+    if (from.getValue() == to.getValue()) return absl::OkStatus();
     const mlir::OperationName old_name(tfg::MlirOpName(from), &getContext());
-    std::vector<mlir::Operation*> nodes;
-    for (const Body body : edit.bodies()) {
-      llvm::copy_if(body.Nodes(), std::back_inserter(nodes),
-                    [&](auto* node) { return node->getName() == old_name; });
-    }
-    if (nodes.empty() || from.getValue() == to.getValue())
-      return absl::OkStatus();
-    edit.report().Count("changed the op of # node(s)", nodes.size());
     const proto::OpDef* before = edit.ops().Find(from.getValue());
     const proto::OpDef* after = edit.ops().Find(to.getValue());
-    if (after == nullptr) AssumeSignature(before, edit);
-    for (mlir::Operation* node : nodes) {
-      if (after == nullptr) {
-        ChangeOp(node, to, tfg::DataResults(node).getTypes());
-      } else if (absl::Status status =
-                     Swap(before, *after, edit.report()).Apply(node);
-                 !status.ok()) {
-        return AtNode(status, node);
+    int64_t changed = 0;
+    for (const Body body : edit.bodies()) {
+      const HeldOutputs held = FindHeldOutputs(body, edit);
+      for (mlir::Operation* node : body.Nodes()) {
+        if (node->getName() != old_name) continue;
+        ++changed;
+        if (after == nullptr) {
+          ChangeOp(node, to, tfg::DataResults(node).getTypes());
+          continue;
+        }
+        // `node` outlives a refusal only.
+        const absl::Status status =
+            Swap(before, *after, held, edit.report()).Apply(node);
+        if (!status.ok()) return AtNode(status, node);
       }
     }
+    edit.report().Count("changed the op of # node(s)", changed);
+    if (changed != 0 && after == nullptr) AssumeSignature(before, edit);
     return absl::OkStatus();
   }
 
