@@ -28,7 +28,8 @@ expect 0 '^2 of 2 exact, 0 different, 0 with errors$' roundtrip scale.pbtxt scal
 expect 2 '^1 of 2 exact, 0 different, 1 with errors$' roundtrip gone.pb scale.pbtxt
 
 # Standard input and output, and the encodings that extensions stand for.
-"$graphlift" import - <scale.pbtxt | "$graphlift" export - | "$graphlift" diff scale.pbtxt -
+cp scale.pbtxt piped
+"$graphlift" import - <piped | "$graphlift" export - | "$graphlift" diff scale.pbtxt -
 "$graphlift" import scale.pbtxt -o m.mlirbc
 [[ $(head -c 2 m.mlirbc) == ML ]]
 "$graphlift" export m.mlirbc -o m.json
