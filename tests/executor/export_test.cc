@@ -285,6 +285,22 @@ TEST(ExecutorExport, BreaksUpIslands) {
                   "abs = Abs(Identity, ^NoOp)"));
 }
 
+TEST(ExecutorExport, KeepsAnIslandOnItsBranch) {
+  const proto::GraphDef graph =
+      Exported(Main("%x: tensor<f32>, %p: tensor<i1>", R"(
+      tf_executor.graph {
+        %s:3 = tf_executor.Switch %x, %p : tensor<f32> loc("s")
+        %i:2 = tf_executor.island {
+          %c = "tf.Const"() {value = dense<1.0> : tensor<f32>} : () -> tensor<f32> loc("c")
+          %n = "tf.Neg"(%s#1) : (tensor<f32>) -> tensor<f32> loc("n")
+          tf_executor.yield %c : tensor<f32>
+        }
+      })"));
+  EXPECT_THAT(Outline(graph.node()),
+              ::testing::IsSupersetOf(
+                  {"Identity = Identity(s:1)", "c = Const(^Identity)"}));
+}
+
 TEST(ExecutorExport, ReadsTheShortFormsOfControlFlow) {
   const proto::GraphDef graph =
       Exported(Main("%x: tensor<f32>, %p: tensor<i1>, %i: tensor<i32>", R"(

@@ -4,6 +4,7 @@
 
 #include "converter/executor/common.h"
 #include "converter/executor/to_tfg/describe_node.h"
+#include "llvm/ADT/SetVector.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_executor.h"
@@ -99,6 +100,8 @@ class BodyConverter {
 
   absl::Status AddGraph(tf_executor::GraphOp graph) {
     mlir::Block& body = graph.getBody().front();
+    has_control_flow_ = !llvm::all_of(body.without_terminator(),
+                                      llvm::IsaPred<tf_executor::IslandOp>);
     for (mlir::Operation& op : body.without_terminator()) {
       if (auto island = llvm::dyn_cast<tf_executor::IslandOp>(op)) {
         RETURN_IF_ERROR(AddIsland(island));
@@ -141,6 +144,7 @@ class BodyConverter {
       return AddWhole(wrapped, island);
     mlir::Block& body = island.getBody().front();
     Sequence sequence = {.gate = Lookup(island.getControlInputs())};
+    if (has_control_flow_) AwaitCaptures(body, sequence.gate);
     if (sequence.gate.size() > 1 && llvm::hasNItemsOrMore(body, 3))
       sequence.gate = {Join(sequence.gate, island)};
     for (mlir::Operation& op : body.without_terminator())
@@ -170,6 +174,31 @@ class BodyConverter {
     return absl::OkStatus();
   }
 
+  // An island runs in the frame of the values that it reads, and only if they
+  // are all live. Its constants, for one, need control edges to do the same.
+  void AwaitCaptures(mlir::Block& body, Values& gate) {
+    llvm::SetVector<mlir::Value> captures;
+    for (mlir::Operation& op : body) {
+      for (const mlir::Value value : op.getOperands()) {
+        mlir::Operation* producer = value.getDefiningOp();
+        if (producer != nullptr && producer->getBlock() != &body &&
+            llvm::isa<mlir::TensorType>(value.getType())) {
+          captures.insert(value);
+        }
+      }
+    }
+    for (const mlir::Value capture : captures) {
+      const mlir::Value value = values_.lookup(capture);
+      // The control token of a switch is live whichever output it takes.
+      const bool is_branch =
+          llvm::isa<tf_executor::SwitchOp, tf_executor::SwitchNOp>(
+              capture.getDefiningOp());
+      gate.push_back(tfg::ControlResult(
+          is_branch ? nodes_.AddIdentity({value}, {}, capture.getLoc())
+                    : value.getDefiningOp()));
+    }
+  }
+
   mlir::Value Join(const Values& controls, mlir::Operation* island) {
     if (controls.size() == 1) return controls.front();
     return tfg::ControlResult(nodes_.AddNoOp(controls, island->getLoc()));
@@ -179,6 +208,7 @@ class BodyConverter {
   const Effects& effects_;
   NodeList& nodes_;
   mlir::IRMapping values_;
+  bool has_control_flow_ = false;
 };
 
 }  // namespace
