@@ -157,7 +157,7 @@ class Deriver {
                              llvm::StringRef sizes_name) const {
     if (const auto stated = llvm::dyn_cast_if_present<mlir::DenseI32ArrayAttr>(
             attrs_.get(sizes_name))) {
-      const Sizes sizes(stated.asArrayRef());
+      Sizes sizes(stated.asArrayRef());
       const auto fits = [&](const proto::OpDef::ArgDef& arg, int32_t size) {
         return CounterOf(arg).empty() ? size == 1 : size >= 0;
       };
