@@ -1,6 +1,10 @@
 #include "mlir_bridge/lift_tensor.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -22,8 +26,16 @@ constexpr int kLargestDenseRank = 254;
 bool IsCheapToExpand(const TensorValues& values) {
   constexpr int64_t kAlwaysCheap = 4096;
   constexpr int64_t kLargestFactor = 16;
-  return values.count <=
-         std::max(kAlwaysCheap, kLargestFactor * values.CountStored());
+  const int64_t stored = values.CountStored();
+  if (values.count > std::max(kAlwaysCheap, kLargestFactor * stored))
+    return false;
+  if (values.strings.empty()) return true;
+  // The string that repeats may be long.
+  constexpr int64_t kCheapBytesPerElement = 64;
+  int64_t bytes = kCheapBytesPerElement * kAlwaysCheap;
+  for (const std::string& element : values.strings)
+    bytes += kLargestFactor * std::ssize(element);
+  return (values.count - stored) * std::ssize(values.strings.back()) <= bytes;
 }
 
 Lifted<> LiftVerbatim(proto::TensorProto tensor, const absl::Cord& content,

@@ -1,5 +1,7 @@
 #include "mlir_bridge/output_layout.h"
 
+#include <string>
+
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/lift_value.h"
 #include "mlir_bridge/message_attr.h"
@@ -14,17 +16,21 @@ std::optional<OutputLayout> OutputLayout::Resolve(
     const proto::OpDef& definition, mlir::DictionaryAttr attrs) {
   OutputLayout layout(definition, attrs);
   for (const proto::OpDef::ArgDef& output : definition.output_arg()) {
+    const std::string& types_name = output.type_attr().empty()
+                                        ? output.type_list_attr()
+                                        : output.type_attr();
+    const mlir::Attribute types =
+        types_name.empty() ? nullptr : layout.Attr(types_name);
     int64_t count = 1;
     if (!output.number_attr().empty()) {
       count =
           LowerInteger<int32_t>(layout.Attr(output.number_attr())).value_or(-1);
     } else if (!output.type_list_attr().empty()) {
-      const auto types = llvm::dyn_cast_if_present<mlir::ArrayAttr>(
-          layout.Attr(output.type_list_attr()));
-      count = types ? static_cast<int64_t>(types.size()) : -1;
+      const auto list = llvm::dyn_cast_if_present<mlir::ArrayAttr>(types);
+      count = list ? static_cast<int64_t>(list.size()) : -1;
     }
     if (count < 0) return std::nullopt;
-    layout.outputs_.push_back({&output, layout.size_, count});
+    layout.outputs_.push_back({&output, layout.size_, count, types});
     layout.size_ += count;
   }
   return layout;
@@ -41,9 +47,9 @@ mlir::Type OutputLayout::ElementType(int64_t result) const {
   const proto::OpDef::ArgDef& arg = *output.definition;
   mlir::Attribute attr;
   if (!arg.type_attr().empty()) {
-    attr = Attr(arg.type_attr());
+    attr = output.types;
   } else if (!arg.type_list_attr().empty()) {
-    attr = Hint(Attr(arg.type_list_attr())).Item(result - output.first).attr();
+    attr = Hint(output.types).Item(result - output.first).attr();
   } else {
     return LiftDataType(RemoveRef(arg.type()), attrs_.getContext());
   }

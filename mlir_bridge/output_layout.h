@@ -21,6 +21,7 @@ class OutputLayout {
     const proto::OpDef::ArgDef* definition;
     int64_t first;  // The position of its first tensor among the results.
     int64_t count;
+    mlir::Attribute types;  // The value of its `type_attr` or `type_list_attr`.
   };
 
   // Gives nothing if an attribute that counts tensors is missing or no number.

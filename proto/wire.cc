@@ -39,7 +39,7 @@ bool HasValidText(std::string_view bytes,
     if (!field.is_length_delimited) continue;
     const FieldDescriptor* known = type.FindFieldByNumber(field.number);
     if (known == nullptr) continue;
-    if (known->type() == FieldDescriptor::TYPE_STRING && !IsUtf8(field.payload))
+    if (known->requires_utf8_validation() && !IsUtf8(field.payload))
       return false;
     if (known->type() == FieldDescriptor::TYPE_MESSAGE &&
         !HasValidText(field.payload, *known->message_type(), depth + 1)) {

@@ -55,10 +55,13 @@ absl::Status LowerArg(mlir::Type type, mlir::DictionaryAttr attrs, Hint hints,
                                     *arg.mutable_number_attr()));
   RETURN_IF_ERROR(LowerOptionalText(attrs, tfg::kArgTypeListAttrAttr,
                                     *arg.mutable_type_list_attr()));
-  arg.set_is_ref(attrs.contains(tfg::kArgIsRefAttr));
+  const mlir::Attribute is_ref = attrs.get(tfg::kArgIsRefAttr);
+  arg.set_is_ref(is_ref &&
+                 is_ref != mlir::BoolAttr::get(attrs.getContext(), false));
   if (const mlir::Attribute stated = attrs.get(tfg::kArgTypeAttr)) {
     if (!llvm::isa<mlir::TypeAttr>(stated))
-      return Invalid("expected a type, but found ", Describe(stated));
+      return Within(Invalid("expected a type, but found ", Describe(stated)),
+                    "attribute", tfg::kArgTypeAttr);
     type = llvm::cast<mlir::TypeAttr>(stated).getValue();
   }
   if (!llvm::isa<tf_type::OpaqueTensorType>(type)) {
@@ -71,7 +74,9 @@ absl::Status LowerArg(mlir::Type type, mlir::DictionaryAttr attrs, Hint hints,
   const mlir::Attribute full_type = attrs.get(tfg::kArgFullTypeAttr);
   if (!full_type) return absl::OkStatus();
   if (!llvm::isa<tf_type::FullTypeAttr>(full_type))
-    return Invalid("expected a full type, but found ", Describe(full_type));
+    return Within(
+        Invalid("expected a full type, but found ", Describe(full_type)),
+        "attribute", tfg::kArgFullTypeAttr);
   return LowerFullType(llvm::cast<tf_type::FullTypeAttr>(full_type),
                        hints[hint::kFullType].attr(), depth + 1,
                        *arg.mutable_experimental_full_type());
@@ -148,13 +153,6 @@ class SignatureLowerer {
   absl::StatusOr<proto::FunctionDef> Lower() && {
     const mlir::DictionaryAttr attrs =
         function_->getDiscardableAttrDictionary();
-    state_.WarnOfDropped(function_, attrs, [](llvm::StringRef name) {
-      return name.starts_with(tfg::kTfAttrPrefix) ||
-             name == mlir::SymbolTable::getVisibilityAttrName() ||
-             llvm::is_contained(
-                 {kRestAttr, tfg::kAttrDefsAttr, tfg::kControlOutputAttr},
-                 name);
-    });
     RETURN_IF_ERROR(Within(LowerMessage(attrs.get(kRestAttr), depth_, lowered_),
                            "attribute", kRestAttr));
     ASSIGN_OR_RETURN(*signature().mutable_name(),
@@ -174,6 +172,7 @@ class SignatureLowerer {
     RETURN_IF_ERROR(LowerControlResults());
     RETURN_IF_ERROR(LowerAttrDefs(attrs.get(tfg::kAttrDefsAttr)));
     RETURN_IF_ERROR(LowerResourceIds());
+    WarnOfDroppedAttrs(attrs);
     if (hints_[hint::kNoSignature] && signature().ByteSizeLong() == 0)
       lowered_.clear_signature();
     return std::move(lowered_);
@@ -181,6 +180,28 @@ class SignatureLowerer {
 
  private:
   proto::OpDef& signature() { return *lowered_.mutable_signature(); }
+
+  void WarnOfDroppedAttrs(mlir::DictionaryAttr attrs) {
+    state_.WarnOfDropped(function_, attrs, [&](llvm::StringRef name) {
+      if (name ==
+          tfg::kControlOutputAttr) {  // It only repeats the results' names.
+        const auto& names = signature().control_output();
+        return attrs.get(name) ==
+               mlir::Builder(function_.getContext())
+                   .getStrArrayAttr(llvm::SmallVector<llvm::StringRef>(
+                       names.begin(), names.end()));
+      }
+      return name.starts_with(tfg::kTfAttrPrefix) ||
+             name == mlir::SymbolTable::getVisibilityAttrName() ||
+             name == kRestAttr || name == tfg::kAttrDefsAttr;
+    });
+    for (const auto token_attrs :
+         return_.getControlRetAttrs().getAsRange<mlir::DictionaryAttr>()) {
+      state_.WarnOfDropped(return_, token_attrs, [](llvm::StringRef name) {
+        return name == tfg::kArgNameAttr;
+      });
+    }
+  }
 
   absl::Status LowerArgument(unsigned index) {
     const mlir::BlockArgument value = function_.getDataArgument(index);

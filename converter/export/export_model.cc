@@ -120,6 +120,11 @@ absl::StatusOr<absl::Cord> ExportMetaGraph(mlir::ModuleOp module, int depth,
                                            ExportState& state) {
   proto::MetaGraphDef rest;
   RETURN_IF_ERROR(LowerRest(module, kMetaGraphAttr, depth, rest));
+  if (rest.has_graph_def()) {
+    return Invalid(
+        "the graph of a MetaGraph is the module's body, not a field of ",
+        std::string_view(kMetaGraphAttr));
+  }
   absl::Cord out;
   if (rest.has_meta_info_def()) {
     AppendField(proto::MetaGraphDef::kMetaInfoDefFieldNumber,

@@ -9,7 +9,12 @@ namespace graphlift {
 absl::Status ExportState::WriteNodes(mlir::Block& body, InputSpeller& speller,
                                      int number, int depth, absl::Cord& out) {
   for (mlir::Operation& op : body) {
-    if (!tfg::IsNode(&op) || tfg::IsExternal(&op)) continue;
+    if (!tfg::IsNode(&op) || tfg::IsExternal(&op)) {
+      WarnOfDropped(&op, op.getRawDictionaryAttrs(), [](llvm::StringRef name) {
+        return name == tfg::kNameAttr;
+      });
+      continue;
+    }
     const LocationParts location = SplitLocation(op.getLoc());
     const std::string_view name = speller.NameOf(&op);
     const auto inputs = speller.SpellInputs(&op, Hint(location.hints));

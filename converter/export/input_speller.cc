@@ -8,7 +8,6 @@
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/locations.h"
 #include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/output_layout.h"
 #include "proto/status.h"
 #include "proto/tensor_name.h"
 
@@ -33,6 +32,42 @@ void AppendNumberedPort(int number, Hint port_hint, std::string& spelling) {
   }
 }
 
+// Inputs name their sources, so a value that is in use must be what its name
+// finds. `nodes` are the names of the body's nodes.
+absl::Status CheckArgumentNames(tfg::FuncOp function,
+                                const llvm::DenseSet<mlir::Attribute>& nodes) {
+  llvm::DenseSet<mlir::Attribute> earlier;
+  for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
+    const auto name = function.getDataArgumentAttrs(i).getAs<mlir::StringAttr>(
+        tfg::kArgNameAttr);
+    if (!name) continue;
+    const bool is_token_used = !function.getControlArgument(i).use_empty();
+    if (!earlier.insert(name).second &&
+        (is_token_used || !function.getDataArgument(i).use_empty())) {
+      return Invalid("two arguments are named ", Quoted(name.getValue()),
+                     "; rename one");
+    }
+    if (is_token_used && nodes.contains(name)) {
+      return Invalid("an argument and a node are named ",
+                     Quoted(name.getValue()), "; rename one");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckExternalName(mlir::Operation* external,
+                               const llvm::DenseSet<mlir::Attribute>& taken) {
+  const mlir::Attribute name = external->getDiscardableAttr(tfg::kNameAttr);
+  if (!name &&
+      !llvm::all_of(external->getUsers(), llvm::IsaPred<tfg::ReturnOp>)) {
+    return Invalid("a tfg.external that a node reads needs a name");
+  }
+  if (!name || external->use_empty() || !taken.contains(name))
+    return absl::OkStatus();
+  return Invalid(Quoted(tfg::NodeName(external)),
+                 " is in the graph, so use it instead of a tfg.external");
+}
+
 }  // namespace
 
 InputSpeller::InputSpeller(mlir::Block& body, const OpTable& ops)
@@ -49,7 +84,9 @@ InputSpeller::InputSpeller(mlir::Block& body, const OpTable& ops)
 absl::Status InputSpeller::AssignNames() {
   llvm::DenseSet<mlir::Attribute> taken;
   llvm::SmallVector<std::pair<const void*, std::string>> unnamed;
+  llvm::SmallVector<mlir::Operation*> externals;
   for (mlir::Operation& op : body_) {
+    if (tfg::IsExternal(&op)) externals.push_back(&op);
     if (!tfg::IsNode(&op) || tfg::IsExternal(&op)) continue;
     const mlir::Attribute name = op.getDiscardableAttr(name_attr_);
     if (!name) {
@@ -61,6 +98,7 @@ absl::Status InputSpeller::AssignNames() {
     }
   }
   if (auto function = llvm::dyn_cast<tfg::FuncOp>(body_.getParentOp())) {
+    RETURN_IF_ERROR(CheckArgumentNames(function, taken));
     for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
       if (const mlir::Attribute name =
               function.getDataArgumentAttrs(i).get(tfg::kArgNameAttr)) {
@@ -71,9 +109,12 @@ absl::Status InputSpeller::AssignNames() {
       }
     }
   }
-  if (unnamed.empty()) return absl::OkStatus();
-  for (mlir::Operation& op : body_) {
-    if (const mlir::Attribute name = op.getDiscardableAttr(name_attr_))
+  for (mlir::Operation* external : externals) {
+    const absl::Status status = CheckExternalName(external, taken);
+    if (!status.ok()) return AtPlace(status, PlaceOf(external));
+  }
+  for (mlir::Operation* external : externals) {
+    if (const mlir::Attribute name = external->getDiscardableAttr(name_attr_))
       taken.insert(name);
   }
   llvm::StringMap<int> next_suffix;
@@ -124,8 +165,10 @@ absl::Status InputSpeller::AppendOutputName(mlir::OpResult result,
                    "the function generic");
   }
   const int64_t number = result.getResultNumber();
-  const std::optional<OutputLayout> layout =
-      OutputLayout::Resolve(*definition, node->getAttrDictionary());
+  const auto [resolved, is_first_use] = layouts_.try_emplace(node);
+  std::optional<OutputLayout>& layout = resolved->second;
+  if (is_first_use)
+    layout = OutputLayout::Resolve(*definition, node->getAttrDictionary());
   if (const auto port = PortOf(port_hint);
       port && layout && layout->FindResult(*port) == number) {
     spelling += *port;

@@ -4,6 +4,7 @@
 #ifndef GRAPHLIFT_CONVERTER_EXPORT_INPUT_SPELLER_H_
 #define GRAPHLIFT_CONVERTER_EXPORT_INPUT_SPELLER_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "mlir/IR/Block.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir_bridge/hints.h"
+#include "mlir_bridge/output_layout.h"
 #include "proto/op_table.h"
 
 namespace graphlift {
@@ -22,8 +24,9 @@ class InputSpeller {
  public:
   InputSpeller(mlir::Block& body, const OpTable& ops);
 
-  // Checks that no two nodes have one name, and makes names up for nodes and
-  // arguments that have none. Without it, only what has a name can be spelled.
+  // Checks that each name in use stands for one thing, and makes names up for
+  // nodes and arguments that have none. Without it, only what has a name can be
+  // spelled.
   absl::Status AssignNames();
 
   // The name of the node or the argument that gives `value`.
@@ -54,8 +57,9 @@ class InputSpeller {
   mlir::StringAttr name_attr_;
   llvm::DenseMap<const void*, mlir::StringAttr> made_up_names_;
   llvm::DenseMap<mlir::OperationName, const proto::OpDef*> definitions_;
-  std::vector<std::string>
-      inputs_;  // Never shrinks, so that strings are reused.
+  llvm::DenseMap<mlir::Operation*, std::optional<OutputLayout>> layouts_;
+  // Never shrinks, so that strings are reused.
+  std::vector<std::string> inputs_;
 };
 
 }  // namespace graphlift

@@ -113,7 +113,7 @@ absl::Status NodeWriter::WriteRareFields(const Node& node,
              "hint", hint::kRest));
   NodeDef rest;
   rest.mutable_unknown_fields()->Swap(hinted.mutable_unknown_fields());
-  if (hinted.has_experimental_debug_info()) {
+  if (hinted.has_experimental_debug_info() && node.location.names.empty()) {
     rest.mutable_experimental_debug_info()->Swap(
         hinted.mutable_experimental_debug_info());
   } else {

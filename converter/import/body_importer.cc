@@ -35,7 +35,14 @@ absl::Status BodyImporter::ReadNodes(absl::Span<const std::string_view> nodes,
     }
     if (node.has_placeholder && form_ == Form::kConcrete)
       form_ = Form::kGeneric;
-    const OpLookup::Op op = ops_.Find(node.op);
+    OpLookup::Op op = ops_.Find(node.op);
+    // A layout has an entry for each output, so it draws on the budget too.
+    const int outputs = op.definition ? op.definition->output_arg_size() : 0;
+    if (outputs > std::max<int64_t>(state_.spare_results, 1)) {
+      op.definition = nullptr;
+    } else if (outputs > 1) {
+      state_.spare_results -= outputs;
+    }
     producers_.push_back(
         {.kind = Producer::Kind::kNode,
          .node = node,

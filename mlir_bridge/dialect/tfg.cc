@@ -15,7 +15,12 @@ namespace {
 
 // Unlike `emitOpError`, this never prints the op and so never a tensor.
 mlir::InFlightDiagnostic NodeError(mlir::Operation* node) {
-  return mlir::emitError(node->getLoc()) << "node '" << NodeName(node) << "': ";
+  mlir::InFlightDiagnostic error = mlir::emitError(node->getLoc());
+  if (auto function = llvm::dyn_cast<FuncOp>(node->getParentOp())) {
+    error << "function '" << function.getSymName() << "': ";
+  }
+  error << "node '" << NodeName(node) << "': ";
+  return error;
 }
 
 bool HasControlBeforeData(mlir::Operation* op) {
@@ -159,8 +164,10 @@ mlir::LogicalResult ReturnOp::verify() {
 }
 
 mlir::LogicalResult GetResultOp::verify() {
-  if (getValue().getDefiningOp<GetResultOp>()) {
-    return emitOpError("needs a node's data result or a function's argument");
+  const auto result = llvm::dyn_cast<mlir::OpResult>(getValue());
+  if (result && (result.getResultNumber() != 0 ||
+                 llvm::isa<GetResultOp>(result.getOwner()))) {
+    return emitOpError("needs a node's first result or a function's argument");
   }
   if (getNumberAttr().getInt() < 0) return emitOpError("has a negative number");
   return mlir::success();

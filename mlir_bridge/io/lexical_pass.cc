@@ -170,6 +170,13 @@ class LexicalPass {
       return end;
     }
     Reach(++depth_);
+    // MLIR recurses on each operator of an affine expression, without brackets.
+    constexpr size_t kLongestAffine = 10'000;
+    if ((Precedes(at, "affine_map") || Precedes(at, "affine_set")) &&
+        text_.substr(at, kLongestAffine).find('}') == std::string_view::npos &&
+        text_.size() - at > kLongestAffine) {
+      refusal_ = "an affine expression has no protobuf form";
+    }
     // Tensors in a func value stay dense, as they do on import.
     if (func_depth_ == 0 && Precedes(at, "#tf_type.func")) func_depth_ = depth_;
     return inside;
@@ -177,6 +184,11 @@ class LexicalPass {
 
   // Takes the range of the string literal.
   bool LiftTensor(size_t begin, size_t end) {
+    // These are a function's own attributes, which have to be dense.
+    if (Precedes(begin, "resource_arg_unique_ids_keys = dense<") ||
+        Precedes(begin, "resource_arg_unique_ids_values = dense<")) {
+      return false;
+    }
     const uint64_t size = PlainTensorBytes(text_.substr(end));
     if (size < kLargeTensorBytes ||
         end - begin - kHexOpening.size() - 1 != llvm::SaturatingAdd(size, size))

@@ -36,7 +36,9 @@ std::string QualifiedName(mlir::Operation* op) {
           "meta_graphs[",
           std::distance(op->getBlock()->begin(), op->getIterator()), "]/",
           name);
-    } else if (symbol && op->getNumRegions() != 0 && symbol != "main") {
+    } else if (symbol && op->getNumRegions() != 0 &&
+               (symbol != "main" ||
+                op->getName().getStringRef() != "func.func")) {
       absl::StrAppend(&name, "@", symbol.str());
     }
   }

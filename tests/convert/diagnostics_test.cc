@@ -146,6 +146,23 @@ TEST(ExportErrors, NamesThatCannotBeExported) {
                 "node 'b': only in a function can get_result name an output");
 }
 
+TEST(ExportErrors, NamesThatWouldFindSomethingElse) {
+  ExpectRefused(
+      R"(tfg.func @F(%a: f32 {tfg.name = "x"}, %b: f32 {tfg.name = "x"}) -> (f32) { return(%b) : f32 })",
+      "function 'F': two arguments are named 'x'");
+  ExpectRefused(
+      InFunction("%n = NoOp [%x.ctl] name(\"x\")\nreturn(%x) : tensor<f32>"),
+      "an argument and a node are named 'x'");
+  ExpectRefused(
+      InGraph("%e = tfg.external name(\"n\")\n%n = NoOp [%e] name(\"n\")"),
+      "m.mlir:2:6: error: 'n' is in the graph");
+  ExpectRefused(InGraph("%e = tfg.external\n%n = NoOp [%e]"),
+                "a tfg.external that a node reads needs a name");
+  ExpectRefused(InGraph("%a:2, %c = A : () -> (!tf_type.tensor, "
+                        "!tf_type.tensor)\n%r = get_result(%a#1) \"\" : 0"),
+                "needs a node's first result");
+}
+
 TEST(ExportErrors, OutputsThatAFunctionCannotName) {
   ExpectRefused(InFunction("%a, %c = MyOp name(\"a\") : () -> "
                            "(tensor<f32>)\nreturn(%a) : tensor<f32>"),
@@ -198,6 +215,8 @@ TEST(ExportErrors, MalformedMetaGraphs) {
   ExpectRefused(with("saver_def = {sharded = 1}"),
                 "field 'saver_def': field 'sharded': expected true or false, "
                 "but found '1 : i64'");
+  ExpectRefused(with("graph_def = {}"),
+                "the graph of a MetaGraph is the module's body");
   ExpectRefused(with("saver_def = {version = \"V3\"}"),
                 "is no CheckpointFormatVersion");
   ExpectRefused(with("saver_def = {max_to_keep = 4000000000}"),
@@ -305,6 +324,9 @@ TEST(Limits, NestingInText) {
   ExpectRefused(
       InGraph("%n = NoOp {v = " + Repeat("[", 100000)),
       "m.mlir:2:514: error: nested deeper than the limit of 500 levels");
+  ExpectRefused(InGraph("%n = NoOp {v = affine_map<(d0) -> (" +
+                        Repeat("- ", 300000) + "d0)>}"),
+                "an affine expression has no protobuf form");
   std::string deep = "#a0 = [1]\n";
   std::string wide = "#a0 = [1]\n";
   for (int i = 1; i < 1000; ++i) {
@@ -358,6 +380,20 @@ TEST(ExportWarnings, AttributesThatAModelHasNoPlaceFor) {
       warnings,
       ElementsAre("m.mlir:1:1: warning: attribute '_noinline' in 'tfg.func' "
                   "has no place in a model, and is left out"));
+}
+
+TEST(ExportWarnings, EditsThatHaveNoEffect) {
+  std::vector<std::string> warnings;
+  ASSERT_TRUE(
+      ExportText(
+          InFunction(
+              R"(return(%x) [%x.ctl {tfg.nmae = "k"}] {foo} : tensor<f32>)",
+              R"(attributes {control_output = ["k"]})"),
+          &warnings)
+          .ok());
+  EXPECT_THAT(warnings,
+              ElementsAre(HasSubstr("'control_output'"),
+                          HasSubstr("'tfg.nmae'"), HasSubstr("'foo'")));
 }
 
 TEST(ExportWarnings, AMisspelledModuleAttribute) {

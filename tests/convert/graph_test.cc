@@ -130,6 +130,33 @@ TEST(Functions, ReturnsThatDoNotMatchTheSignatureComeBack) {
               "attr { name: '' } attr { name: 'b' type: 'int' } } } }"));
 }
 
+TEST(Functions, ResourceIdsAreNoWeightsHoweverMany) {
+  std::string ids;
+  for (int i = 0; i < 300; ++i)
+    absl::StrAppend(&ids, "resource_arg_unique_id { key: ", i, " value: ", i,
+                    " } ");
+  ExactIr(GraphOf(Function(ids)));
+}
+
+TEST(Sizes, ALongStringThatRepeatsIsNotExpanded) {
+  const std::string ir = ExactIr(GraphOf(
+      absl::StrCat("node { attr { key: 'v' value { tensor { dtype: DT_STRING "
+                   "tensor_shape { dim { size: 4096 } } string_val: ['a', '",
+                   std::string(20000, 'b'), "'] } } } }")));
+  EXPECT_LT(ir.size(), 50000);
+}
+
+TEST(DebugInfo, NeedNotBeUtf8) {
+  ExactIr(Model(ModelKind::kGraphDef, absl::Cord("\x2a\x03\x0a\x01\xff")));
+}
+
+TEST(Edits, AFalseFlagIsOff) {
+  const Model model = GraphOf(Function("ret { key: 'y' value: 'x' }"));
+  EXPECT_THAT(ExportText(Edited(ImportText(model), "{tfg.name",
+                                "{tfg.is_ref = false, tfg.name")),
+              EqualsModel(model));
+}
+
 TEST(Edits, RenamingANodeKeepsHowItsUsersSpellThePort) {
   const std::string ir =
       ImportText(GraphOf("node { name: 'a' op: 'A' } node { name: 'n' op: 'N' "
