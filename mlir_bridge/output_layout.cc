@@ -27,7 +27,10 @@ std::optional<OutputLayout> OutputLayout::Resolve(
           LowerInteger<int32_t>(layout.Attr(output.number_attr())).value_or(-1);
     } else if (!output.type_list_attr().empty()) {
       const auto list = llvm::dyn_cast_if_present<mlir::ArrayAttr>(types);
-      count = list ? static_cast<int64_t>(list.size()) : -1;
+      // The length of a list with anything but types is no count of outputs.
+      count = list && llvm::all_of(list, llvm::IsaPred<mlir::TypeAttr>)
+                  ? static_cast<int64_t>(list.size())
+                  : -1;
     }
     if (count < 0) return std::nullopt;
     layout.outputs_.push_back({&output, layout.size_, count, types});

@@ -129,9 +129,10 @@ TEST(RoundTripProperty, OurReaderAndPrinterAgreeWithMlirs) {
       RETURN_IF_ERROR(CheckSameText(PrintWithMlir(*theirs, /*generic=*/true),
                                     PrintWithMlir(*ours, /*generic=*/true)));
     } else if (absl::StrContains(text, "tfg.graph") &&
-               !absl::StrContains(text, "= \"tfg.")) {
-      return absl::UnimplementedError(
-          "the quick reader gave up, though no op is in the generic form");
+               !absl::StrContains(text, "= \"tfg.") &&
+               !absl::StrContains(text, "{-#")) {
+      // It may leave only generic ops and resource sections to MLIR's parser.
+      return absl::UnimplementedError("the quick reader gave up");
     }
 
     // What MLIR prints, with its aliases and resources, we read as the same.
@@ -192,15 +193,18 @@ absl::Status CheckExportsSameMeaning(mlir::ModuleOp module,
                     {.semantic = true, .ignore = {"unknown-fields"}});
 }
 
+absl::Status CheckWithoutHints(const Model& model) {
+  Context context;
+  ASSIGN_OR_RETURN(const Module module, Import(model, &context));
+  module.get().walk([&](mlir::Operation* op) {
+    op->setLoc(mlir::UnknownLoc::get(&context));
+  });
+  return CheckExportsSameMeaning(*module, model);
+}
+
 TEST(RoundTripProperty, HintsHoldNoMeaning) {
-  ForAllModels([](const Message& message, Random&) -> absl::Status {
-    const Model model = WithoutListedNanPayloads(message);
-    Context context;
-    ASSIGN_OR_RETURN(const Module module, Import(model, &context));
-    module.get().walk([&](mlir::Operation* op) {
-      op->setLoc(mlir::UnknownLoc::get(&context));
-    });
-    return CheckExportsSameMeaning(*module, model);
+  ForAllModels([](const Message& message, Random&) {
+    return CheckWithoutHints(WithoutListedNanPayloads(message));
   });
 }
 
@@ -271,6 +275,14 @@ TEST(RegressionTest, AStalePortIsNotMistakenForAName) {
   EXPECT_EQ(CheckEditWins(ParseGraph("node { input: 'x:0' }"),
                           ParseGraph("node { input: '' }")),
             absl::OkStatus());
+}
+
+TEST(RegressionTest, OnlyTypesCountAsOutputs) {
+  const Model model = ParseGraph(R"(library { function {
+      node_def { name: 'n' op: 'IdentityN'
+                 attr { key: 'T' value { list { f: 1 type: DT_BOOL } } } }
+      node_def { input: 'n:1' } } })");
+  EXPECT_EQ(CheckWithoutHints(model), absl::OkStatus());
 }
 
 }  // namespace
