@@ -151,10 +151,10 @@ class WeightFile : public testing::Test {
   // Replaces the file as another tool would: with no metadata.
   void StoreWeights(std::string_view header, std::string_view data) {
     const uint64_t size = header.size();
-    WriteFile(weights_, absl::StrCat(std::string_view(
-                                         reinterpret_cast<const char*>(&size),
-                                         sizeof(size)),
-                                     header, data));
+    PutFile(weights_,
+            absl::StrCat(std::string_view(reinterpret_cast<const char*>(&size),
+                                          sizeof(size)),
+                         header, data));
   }
 
   const std::string folder_ = NewFolder();
@@ -247,11 +247,11 @@ TEST_F(WeightFile, IsNeverLookedForOutsideTheFolder) {
   Write(OneWeight(), ir_);
   const std::string inner = folder_ + "inner/";
   std::filesystem::create_directory(inner);
-  WriteFile(inner + "m.mlir",
-            Edited(ReadFile(ir_), "m.safetensors", "../m.safetensors"));
+  PutFile(inner + "m.mlir",
+          Edited(ReadFile(ir_), "m.safetensors", "../m.safetensors"));
   EXPECT_THAT(LoadModel(inner + "m.mlir"),
               FailsWith("in the IR file's own folder"));
-  WriteFile(inner + "m.mlir", ReadFile(ir_));
+  PutFile(inner + "m.mlir", ReadFile(ir_));
   std::filesystem::create_symlink(weights_, inner + "m.safetensors");
   EXPECT_THAT(LoadModel(inner + "m.mlir"), FailsWith("a link that leads out"));
 }

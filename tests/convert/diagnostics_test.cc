@@ -51,9 +51,9 @@ absl::Status ImportStatus(const Model& model) {
 
 TEST(ImportErrors, TwoNodesOfOneNameAreFoundInTheText) {
   const std::string path = NewFolder() + "g.pbtxt";
-  WriteFile(path,
-            "library { function { signature { name: 'F' }\n  node_def { name: "
-            "'a' }\n  node_def { name: 'a' } } }");
+  PutFile(path,
+          "library { function { signature { name: 'F' }\n  node_def { name: "
+          "'a' }\n  node_def { name: 'a' } } }");
   EXPECT_THAT(
       ImportStatus(*ReadModel(path)).message(),
       HasSubstr("g.pbtxt:3:3: error: function 'F': two nodes are named 'a'"));

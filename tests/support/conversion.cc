@@ -44,7 +44,7 @@ std::string ReadFile(const std::string& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-void WriteFile(const std::string& path, std::string_view bytes) {
+void PutFile(const std::string& path, std::string_view bytes) {
   EXPECT_TRUE(std::ofstream(path, std::ios::binary) << bytes)
       << "cannot write " << path;
 }

@@ -39,7 +39,7 @@ std::string Edited(std::string text, std::string_view from,
                    std::string_view to);
 
 std::string ReadFile(const std::string& path);
-void WriteFile(const std::string& path, std::string_view bytes);
+void PutFile(const std::string& path, std::string_view bytes);
 // A new empty folder, with its final slash.
 std::string NewFolder();
 
