@@ -75,7 +75,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
       return status;
   }
   const size_t count = flags.models.size();
-  const absl::Status status = PrintResult(
+  absl::Status status = PrintResult(
       absl::StrFormat("%d of %d exact, %d different, %d with errors\n",
                       count - different - failed, count, different, failed));
   if (!status.ok()) return status;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -82,9 +83,10 @@ class ValueNames {
 
 class LinePrinter {
  public:
-  LinePrinter(mlir::MLIRContext* context,
+  LinePrinter(mlir::MLIRContext* context, OpForm form,
               absl::FunctionRef<void(std::string_view)> write)
-      : write_(write),
+      : is_generic_(form == OpForm::kGeneric),
+        write_(write),
         state_(context,
                mlir::OpPrintingFlags().useLocalScope().enableDebugInfo()),
         name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
@@ -217,8 +219,7 @@ class LinePrinter {
   }
 
   template <typename Print>
-  void PrintBody(mlir::Operation* owner, Print print) {
-    out_ += " {";
+  void PrintOps(mlir::Operation* owner, Print print) {
     indent_ += 2;
     for (mlir::Operation& op : owner->getRegion(0).front()) {
       if (out_.size() >= kPieceSize) {
@@ -230,7 +231,30 @@ class LinePrinter {
     }
     indent_ -= 2;
     NewLine();
+  }
+
+  template <typename Print>
+  void PrintBody(mlir::Operation* owner, Print print) {
+    out_ += " {";
+    PrintOps(owner, print);
     out_ += '}';
+    PrintLocation(owner);
+  }
+
+  void PrintGenericOwner(mlir::Operation* owner) {
+    AppendStringLiteral(owner->getName().getStringRef(), out_);
+    out_ += "() ({";
+    NewLine();
+    out_ += "^bb0(";
+    PrintList(owner->getRegion(0).getArguments(), [&](mlir::Value argument) {
+      names_->Append(argument, out_);
+      out_.append(": ").append(TextOf(argument.getType()));
+    });
+    out_ += "):";
+    PrintOps(owner, [&](mlir::Operation& inner) { PrintOp(&inner); });
+    out_ += "})";
+    PrintAttrs(" {", owner->getAttrDictionary().getValue());
+    out_ += " : () -> ()";
     PrintLocation(owner);
   }
 
@@ -244,8 +268,8 @@ class LinePrinter {
     PrintBody(module, [&](mlir::Operation& op) {
       if (const auto nested = llvm::dyn_cast<mlir::ModuleOp>(op))
         return PrintModule(nested);
-      const ValueNames names(&op);
-      names_ = &names;
+      names_.emplace(&op);
+      if (is_generic_) return PrintGenericOwner(&op);
       if (auto graph = llvm::dyn_cast<tfg::GraphOp>(op)) {
         out_.append("tfg.graph ").append(TextOf(graph.getVersion()));
         PrintAttrs(" attributes {",
@@ -254,7 +278,6 @@ class LinePrinter {
         PrintFunctionHeader(llvm::cast<tfg::FuncOp>(op));
       }
       PrintBody(&op, [&](mlir::Operation& inner) { PrintOp(&inner); });
-      names_ = nullptr;
     });
   }
 
@@ -304,6 +327,7 @@ class LinePrinter {
   }
 
   void PrintReturn(tfg::ReturnOp op) {
+    if (is_generic_) return PrintGeneric(op, op->getAttrDictionary());
     const mlir::OperandRange data = tfg::DataOperands(op);
     out_ += "return";
     PrintDataOperands(data);
@@ -326,7 +350,8 @@ class LinePrinter {
   void PrintGetResult(tfg::GetResultOp op) {
     out_.append(names_->Of(op)).append(" = ");
     // TensorFlow's short form has no attributes.
-    if (op.getWhole() || !op->getDiscardableAttrDictionary().empty())
+    if (is_generic_ || op.getWhole() ||
+        !op->getDiscardableAttrDictionary().empty())
       return PrintGeneric(op, op->getAttrDictionary());
     out_ += "get_result";
     PrintDataOperands(op->getOperands());
@@ -369,7 +394,8 @@ class LinePrinter {
     const mlir::DictionaryAttr attrs = tfg::AttrsWithProperties(node);
     const llvm::StringRef op = node->getName().stripDialect();
     const bool is_short = tfg::HasShortSpelling(op);
-    if (!is_short && !IsBareIdentifier(node->getName().getStringRef()))
+    if (is_generic_ ||
+        (!is_short && !IsBareIdentifier(node->getName().getStringRef())))
       return PrintGeneric(node, attrs);
     out_ += is_short ? op : node->getName().getStringRef();
     const mlir::OperandRange data = tfg::DataOperands(node);
@@ -387,13 +413,14 @@ class LinePrinter {
     PrintTypesOf(data);
   }
 
+  bool is_generic_;
   absl::FunctionRef<void(std::string_view)> write_;
   mlir::AsmState state_;
   mlir::StringAttr name_attr_;
   mlir::StringAttr device_attr_;
   llvm::BumpPtrAllocator allocator_;
   llvm::DenseMap<const void*, llvm::StringRef> texts_;
-  const ValueNames* names_ = nullptr;
+  std::optional<ValueNames> names_;  // Of the body that is being printed.
   int indent_ = 0;
   std::string out_;
 };
@@ -408,9 +435,9 @@ bool IsTfgModule(mlir::ModuleOp module) {
   });
 }
 
-void PrintLines(mlir::ModuleOp module,
+void PrintLines(mlir::ModuleOp module, OpForm form,
                 absl::FunctionRef<void(std::string_view)> write) {
-  LinePrinter(module.getContext(), write).Print(module);
+  LinePrinter(module.getContext(), form, write).Print(module);
 }
 
 }  // namespace graphlift

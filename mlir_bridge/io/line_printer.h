@@ -15,10 +15,17 @@ namespace graphlift {
 // Whether `module` holds nothing but graphs, functions and such modules.
 bool IsTfgModule(mlir::ModuleOp module);
 
+enum class OpForm {
+  kCustom,
+  // Without properties: stock tools would store those of ops that they do not
+  // know in bytecode that we could not read.
+  kGeneric,
+};
+
 // Takes such a module, if it is valid. Of locations it prints what
 // `WrittenLocation` keeps, and of a resource just its key. No piece that
 // `write` gets ends within an op.
-void PrintLines(mlir::ModuleOp module,
+void PrintLines(mlir::ModuleOp module, OpForm form,
                 absl::FunctionRef<void(std::string_view)> write);
 
 }  // namespace graphlift

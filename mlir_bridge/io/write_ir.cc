@@ -198,8 +198,9 @@ absl::Status WriteText(mlir::ModuleOp module,
     if (status.ok()) status = SpliceWeights(text, by_key, options, write);
   };
   if (options.weight_file) module->setAttr(kWeightsAttr, options.weight_file);
-  if (!options.generic && IsTfgModule(module)) {
-    PrintLines(module, splice);
+  if (IsTfgModule(module)) {
+    PrintLines(module, options.generic ? OpForm::kGeneric : OpForm::kCustom,
+               splice);
   } else {
     splice(PrintWithMlir(module, options));
   }
