@@ -59,7 +59,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::StatusOr<Comparison> comparison =
       Compare(*left, *right, flags.compare);
   if (!comparison.ok()) return comparison.status();
-  const absl::Status printed = PrintResult(Report(*comparison, flags));
+  absl::Status printed = PrintResult(Report(*comparison, flags));
   if (!printed.ok()) return printed;
   return comparison->equal() ? ExitStatus::kDone : ExitStatus::kDifferent;
 }
