@@ -21,6 +21,8 @@ void UseHugePagesForHeap() {
   void* reserved = std::aligned_alloc(kHugePage, kReserved);
   if (reserved != nullptr) madvise(reserved, kReserved, MADV_HUGEPAGE);
   std::free(reserved);
+  // Each large allocation would stop to merge the small blocks set aside.
+  mallopt(M_MXFAST, 0);
 #endif
 }
 

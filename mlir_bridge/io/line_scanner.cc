@@ -150,7 +150,12 @@ class LineScanner {
         body.arguments.push_back(cursor.Identifier());
         if (!cursor.Consume(":")) return false;
       } else if (!cursor.StringLiteral(literal)) {
-        cursor.Take(1);
+        const std::string_view rest = cursor.rest();
+        cursor.Take(std::find_if(rest.begin() + 1, rest.end(),
+                                 [](char c) {
+                                   return c == '%' || c == '"' || c == '/';
+                                 }) -
+                    rest.begin());
       }
     }
     return true;
