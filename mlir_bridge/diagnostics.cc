@@ -1,7 +1,9 @@
 #include "mlir_bridge/diagnostics.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "llvm/Support/JSON.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir_bridge/locations.h"
 #include "proto/status.h"
@@ -26,8 +28,11 @@ void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
   // MLIR's own advice is a flag that this program does not have.
   if (cause.starts_with("operation being parsed with an unregistered dialect"))
     cause = "this op is of an unknown dialect, and has no GraphDef form";
+  cause.resize(
+      std::min(cause.size(), cause.find(". If this is intended, please call")));
   if (cause.size() > kLongestCause)
     cause.replace(kLongestCause, std::string::npos, "...");
+  if (!llvm::json::isUTF8(cause)) cause = llvm::json::fixUTF8(cause);
   std::string place = PlaceOf(diagnostic.getLocation());
   if (place.empty()) place = options_.file;
   if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error) {

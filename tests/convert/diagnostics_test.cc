@@ -276,6 +276,10 @@ TEST(SyntaxErrors, GiveTheLineAndTheNode) {
                 "expected #tf_type<tensor_proto");
 }
 
+TEST(SyntaxErrors, QuoteTheInputAsUtf8) {
+  ExpectRefused(InGraph("%n = NoOp {v = #other.attr<\xff>}"), "attr<\uFFFD>");
+}
+
 TEST(SyntaxErrors, TruncatedBytecode) {
   const std::string bytecode = ImportText(
       GraphOf("node { name: 'n' op: 'NoOp' }"), {}, IrFormat::kBytecode);
