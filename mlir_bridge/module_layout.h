@@ -49,6 +49,9 @@ absl::Status CheckFormatVersion(int64_t version);
 // it carries, then the built-in ones.
 absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module);
 
+// The same without the functions that no node has as its op, which is most.
+absl::StatusOr<OpTable> OpsOfNodesIn(mlir::ModuleOp graph_module);
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_MLIR_BRIDGE_MODULE_LAYOUT_H_

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "google/protobuf/arena.h"
 #include "mlir_bridge/describe.h"
 #include "mlir_bridge/lower_value.h"
 #include "mlir_bridge/message_attr.h"
@@ -142,15 +143,16 @@ bool IsMissingReturn(mlir::Value value) {
 class SignatureLowerer {
  public:
   SignatureLowerer(tfg::FuncOp function, int depth, InputSpeller& speller,
-                   const ExportState& state)
+                   const ExportState& state, proto::FunctionDef& lowered)
       : function_(function),
         return_(llvm::cast<tfg::ReturnOp>(function.getBlock().back())),
         hints_(HintsOf(function)),
         depth_(depth),
         speller_(speller),
-        state_(state) {}
+        state_(state),
+        lowered_(lowered) {}
 
-  absl::StatusOr<proto::FunctionDef> Lower() && {
+  absl::Status Lower() {
     const mlir::DictionaryAttr attrs =
         function_->getDiscardableAttrDictionary();
     RETURN_IF_ERROR(Within(LowerMessage(attrs.get(kRestAttr), depth_, lowered_),
@@ -175,7 +177,7 @@ class SignatureLowerer {
     WarnOfDroppedAttrs(attrs);
     if (hints_[hint::kNoSignature] && signature().ByteSizeLong() == 0)
       lowered_.clear_signature();
-    return std::move(lowered_);
+    return absl::OkStatus();
   }
 
  private:
@@ -215,7 +217,9 @@ class SignatureLowerer {
     arg.set_name(speller_.NameOf(value));
     RETURN_IF_ERROR(LowerArg(value.getType(), attrs, hints, depth_ + 2, arg));
 
-    google::protobuf::Map<std::string, proto::AttrValue> own;
+    auto& own = *google::protobuf::Arena::Create<proto::FunctionDef::ArgAttrs>(
+                     lowered_.GetArena())
+                     ->mutable_attr();
     RETURN_IF_ERROR(LowerValues(attrs, tfg::kTfAttrPrefix, hints[hint::kAttrs],
                                 depth_ + 4, own));
     if (const mlir::Attribute grouped = attrs.get(tfg::kGenericArgAttrsAttr)) {
@@ -323,7 +327,7 @@ class SignatureLowerer {
   int depth_;
   InputSpeller& speller_;
   const ExportState& state_;
-  proto::FunctionDef lowered_;
+  proto::FunctionDef& lowered_;
 };
 
 }  // namespace
@@ -333,8 +337,11 @@ absl::StatusOr<absl::Cord> ExportFunction(tfg::FuncOp function, int depth,
                                           ExportState& state) {
   InputSpeller speller(function.getBlock(), ops);
   RETURN_IF_ERROR(speller.AssignNames());
-  ASSIGN_OR_RETURN(proto::FunctionDef lowered,
-                   SignatureLowerer(function, depth, speller, state).Lower());
+  // A signature is many small messages, which are quicker freed all at once.
+  google::protobuf::Arena arena;
+  auto& lowered = *google::protobuf::Arena::Create<proto::FunctionDef>(&arena);
+  RETURN_IF_ERROR(
+      SignatureLowerer(function, depth, speller, state, lowered).Lower());
   if (lowered.ByteSizeLong() >= kMessageSizeLimit)
     return TooLarge("the function");
   // Fields go out in the order of their numbers, as protobuf writes them.

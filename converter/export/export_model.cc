@@ -93,7 +93,7 @@ absl::StatusOr<absl::Cord> ExportGraph(mlir::ModuleOp module, int depth,
                                        const proto::OpList& given_ops,
                                        ExportState& state) {
   ASSIGN_OR_RETURN(tfg::GraphOp graph, FindGraph(module));
-  ASSIGN_OR_RETURN(OpTable ops, OpsOf(module));
+  ASSIGN_OR_RETURN(OpTable ops, OpsOfNodesIn(module));
   ops.Add(given_ops);
   absl::Cord out;
   GraphDef rest;
@@ -210,9 +210,9 @@ absl::StatusOr<Model> ExportModel(mlir::ModuleOp module,
   if (warn && module->hasAttr(kHasHintsAttr) && !HintsOf(module)[hint::kKept]) {
     warn(FormatWarning(FileOf(module),
                        "the IR's locations were dropped, and with them the "
-                       "source's spelling and any debug info "
-                       "or unknown fields of its nodes; give mlir-opt "
-                       "--mlir-print-debuginfo to keep them"));
+                       "source's spelling and any debug info, names of "
+                       "dimensions and unknown fields of its nodes; give "
+                       "mlir-opt --mlir-print-debuginfo to keep them"));
   }
   return model;
 }

@@ -30,6 +30,12 @@ constexpr std::array<bool, 256> kIsSignificant = [] {
   return table;
 }();
 
+size_t NextSignificant(std::string_view text, size_t at) {
+  while (at < text.size() && !kIsSignificant[static_cast<uint8_t>(text[at])])
+    ++at;
+  return at;
+}
+
 // The size of a tensor whose type starts `text`, as in "> : tensor<2x3xf32>".
 // Zero unless its hex digits are its `tensor_content`.
 uint64_t PlainTensorBytes(llvm::StringRef text) {
@@ -81,14 +87,10 @@ class LexicalPass {
       : input_(input), text_(input.view()), context_(context) {}
 
   absl::StatusOr<PreparedText> Run() && {
-    for (size_t at = 0; at < text_.size();) {
-      if (!kIsSignificant[static_cast<uint8_t>(text_[at])]) {
-        ++at;
-        continue;
-      }
+    for (size_t at = NextSignificant(text_, 0); at < text_.size();) {
       const size_t next = Step(at);
       if (!refusal_.empty()) return Refuse(at);
-      at = next;
+      at = NextSignificant(text_, next);
     }
     return Rewrite();
   }
@@ -269,8 +271,8 @@ class LexicalPass {
   bool has_resource_section_ = false;
   std::vector<Edit> edits_;
   absl::flat_hash_map<std::string_view, Expansion> aliases_;
-  Expansion* defining_ =
-      nullptr;  // The latest entry of `aliases_`, until an op starts.
+  // The latest entry of `aliases_`, until an op starts.
+  Expansion* defining_ = nullptr;
   std::string refusal_;
 };
 

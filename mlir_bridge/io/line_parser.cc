@@ -41,7 +41,8 @@ std::optional<Pieces> ParsePieces(const std::vector<std::string>& texts,
   return pieces;
 }
 
-// Builds the ops of bodies. Each method that returns false gives up.
+// Builds the ops of bodies, and completes their headers. Each method that
+// returns false gives up.
 class BodyBuilder {
  public:
   BodyBuilder(const ScannedText& scanned, const Pieces& pieces,
@@ -56,9 +57,13 @@ class BodyBuilder {
         device_attr_(builder_.getStringAttr(tfg::kDeviceAttr)),
         stand_in_(context()) {}
 
-  bool Build(const ScannedBody& body, mlir::Block& block) {
-    if (!block.empty() || block.getNumArguments() != 2 * body.arguments.size())
+  bool Build(const ScannedBody& body, mlir::Operation* owner) {
+    mlir::Block& block = owner->getRegion(0).front();
+    if (!block.empty() ||
+        block.getNumArguments() != 2 * body.arguments.size() ||
+        !RestoreHeader(body, owner)) {
       return false;
+    }
     definitions_.clear();
     definitions_.reserve(2 * (body.arguments.size() + body.ops.size));
     forward_uses_.clear();
@@ -131,13 +136,55 @@ class BodyBuilder {
     return value.has_value();
   }
 
-  bool AddWrittenAttrs(const ScannedOp& op) {
-    for (const PieceId piece : op.attrs.Of(scanned_.piece_ids)) {
+  bool AddWrittenAttrs(Slice entries) {
+    for (const PieceId piece : entries.Of(scanned_.piece_ids)) {
       const auto entry = llvm::dyn_cast<mlir::DictionaryAttr>(pieces_[piece]);
       if (!entry || entry.size() != 1) return false;
       attrs_.push_back(*entry.begin());
     }
     return true;
+  }
+
+  // Takes the attributes that have been added. Null if two have one name.
+  mlir::DictionaryAttr TakeAttrs() {
+    const mlir::DictionaryAttr attrs =
+        mlir::DictionaryAttr::findDuplicate(attrs_, /*isSorted=*/false)
+            ? nullptr
+            : mlir::DictionaryAttr::getWithSorted(context(), attrs_);
+    attrs_.clear();
+    return attrs;
+  }
+
+  // Sets the list `name`, which has `stride` dictionaries for each of `all`.
+  bool RestoreAttrList(const std::vector<Slice>& all, size_t stride,
+                       mlir::StringAttr name, tfg::FuncOp function) {
+    if (llvm::all_of(all, [](Slice entries) { return entries.size == 0; }))
+      return true;
+    if (function->hasAttr(name)) return false;
+    llvm::SmallVector<mlir::Attribute> list(stride * all.size(),
+                                            builder_.getDictionaryAttr({}));
+    for (const auto [index, entries] : llvm::enumerate(all)) {
+      if (!AddWrittenAttrs(entries)) return false;
+      list[stride * index] = TakeAttrs();
+      if (!list[stride * index]) return false;
+    }
+    function->setAttr(name, builder_.getArrayAttr(list));
+    return true;
+  }
+
+  bool RestoreHeader(const ScannedBody& body, mlir::Operation* owner) {
+    llvm::append_range(attrs_, owner->getDiscardableAttrDictionary());
+    const mlir::DictionaryAttr attrs =
+        AddWrittenAttrs(body.attrs) ? TakeAttrs() : nullptr;
+    if (!attrs) return false;
+    owner->setDiscardableAttrs(attrs);
+    auto function = llvm::dyn_cast<tfg::FuncOp>(owner);
+    // Each argument is followed by its control token.
+    return !function ||
+           (RestoreAttrList(body.argument_attrs, /*stride=*/2,
+                            function.getArgAttrsAttrName(), function) &&
+            RestoreAttrList(body.result_attrs, /*stride=*/1,
+                            function.getResAttrsAttrName(), function));
   }
 
   // Null if the piece is no function type.
@@ -224,21 +271,17 @@ class BodyBuilder {
   bool BuildOp(const ScannedOp& op, mlir::Block& block) {
     operands_.clear();
     result_types_.clear();
-    attrs_.clear();
     const size_t first_forward_use = forward_uses_.size();
     const std::optional<mlir::OperationName> name = NameOf(op.op);
     const std::optional<mlir::Location> location = LocationOf(op);
-    const bool is_described = op.op == "return" ? DescribeReturn(op)
-                              : op.op == "get_result"
-                                  ? DescribeGetResult(op)
-                                  : AddWrittenAttrs(op) && DescribeNode(op);
-    if (!name || !location || !is_described ||
-        mlir::DictionaryAttr::findDuplicate(attrs_, /*isSorted=*/false)) {
-      return false;
-    }
+    const bool is_described =
+        op.op == "return"       ? DescribeReturn(op)
+        : op.op == "get_result" ? DescribeGetResult(op)
+                                : AddWrittenAttrs(op.attrs) && DescribeNode(op);
+    const mlir::DictionaryAttr attrs = TakeAttrs();
+    if (!name || !location || !is_described || !attrs) return false;
     mlir::Operation* built = mlir::Operation::create(
-        *location, *name, result_types_, operands_,
-        mlir::DictionaryAttr::getWithSorted(context(), attrs_),
+        *location, *name, result_types_, operands_, attrs,
         /*properties=*/nullptr, /*successors=*/{}, /*numRegions=*/0);
     block.push_back(built);
     for (ForwardUse& use : llvm::drop_begin(forward_uses_, first_forward_use))
@@ -291,7 +334,7 @@ mlir::OwningOpRef<mlir::ModuleOp> ParseLines(std::string_view text,
   for (const auto [body, owner] : llvm::zip(scanned->bodies, owners)) {
     const mlir::FileLineColRange place = SplitLocation(owner->getLoc()).place;
     if (!place || place.getStartLine() != body.line ||
-        !builder.Build(body, owner->getRegion(0).front()))
+        !builder.Build(body, owner))
       return nullptr;
   }
   return *std::move(module);

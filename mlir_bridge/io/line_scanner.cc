@@ -35,7 +35,7 @@ constexpr std::array<CharacterClass, 256> kClasses = [] {
   return table;
 }();
 
-// Reads one line from left to right. A method that gives false or nothing may
+// Reads a text from left to right. A method that gives false or nothing may
 // have consumed any part of it, unless it is called `Consume`.
 class Cursor {
  public:
@@ -45,6 +45,13 @@ class Cursor {
   bool Consume(std::string_view prefix) { return rest_.consume_front(prefix); }
   bool Number(uint32_t& number) { return !rest_.consumeInteger(10, number); }
 
+  bool ConsumeWord(std::string_view word) {
+    rest_ = rest_.ltrim();
+    if (!Consume(word)) return false;
+    rest_ = rest_.ltrim();
+    return true;
+  }
+
   std::string_view Take(size_t size) {
     const std::string_view taken = rest_.take_front(size);
     rest_ = rest_.substr(size);
@@ -52,8 +59,9 @@ class Cursor {
   }
 
   std::string_view Identifier() {
-    return Take(std::ranges::find_if_not(rest_, IsIdentifierCharacter) -
-                rest_.begin());
+    size_t size = 0;
+    while (size < rest_.size() && IsIdentifierCharacter(rest_[size])) ++size;
+    return Take(size);
   }
 
   bool StringLiteral(std::string_view& literal) {
@@ -62,9 +70,10 @@ class Cursor {
     return true;
   }
 
-  // Up to a comma or a closing bracket that is not inside brackets of its own.
-  // Empty if there is none, or a comment comes first.
-  std::string_view ListItem() {
+  // Up to a comma, a closing bracket or the opening bracket `stop` that is not
+  // inside brackets of its own. Empty if there is none, or a comment comes
+  // first.
+  std::string_view ListItem(char stop = '\0') {
     int depth = 0;
     for (size_t at = 0; at < rest_.size(); ++at) {
       switch (kClasses[static_cast<uint8_t>(rest_[at])]) {
@@ -76,7 +85,7 @@ class Cursor {
         case CharacterClass::kSlash:
           return {};
         case CharacterClass::kOpen:
-          ++depth;
+          if (depth++ == 0 && rest_[at] == stop) return Take(at);
           break;
         case CharacterClass::kComma:
           if (depth == 0) return Take(at);
@@ -123,11 +132,11 @@ class LineScanner {
   // Starts at the first line of the header, and stops at the closing brace.
   bool ScanBody() {
     ScannedBody body = {.line = line_number_};
-    for (bool is_open = false; !is_open;) {
-      scanned_.skeleton += whole_line_;
-      is_open = line_.ends_with('{');
-      if (!ScanArguments(body) || !NextLine()) return false;
+    const char* start = whole_line_.data();
+    while (!line_.ends_with('{')) {
+      if (!NextLine()) return false;
     }
+    if (!ScanHeader({start, rest_.data()}, body) || !NextLine()) return false;
     body.ops.begin = scanned_.ops.size();
     while (!line_.starts_with('}')) {
       scanned_.skeleton += '\n';
@@ -142,23 +151,78 @@ class LineScanner {
     return line_ == "}" || line_.starts_with("} loc(");
   }
 
-  bool ScanArguments(ScannedBody& body) {
-    Cursor cursor(line_);
-    for (std::string_view literal; !cursor.rest().empty();) {
-      if (cursor.Consume("//")) return false;
-      if (cursor.Consume("%")) {
-        body.arguments.push_back(cursor.Identifier());
-        if (!cursor.Consume(":")) return false;
-      } else if (!cursor.StringLiteral(literal)) {
-        const std::string_view rest = cursor.rest();
-        cursor.Take(std::find_if(rest.begin() + 1, rest.end(),
-                                 [](char c) {
-                                   return c == '%' || c == '"' || c == '/';
-                                 }) -
-                    rest.begin());
-      }
+  bool ScanHeader(std::string_view header, ScannedBody& body) {
+    scanned_.skeleton += header;
+    Cursor cursor(header);
+    if (cursor.ConsumeWord("tfg.graph #tf_type.version<")) {
+      do {
+        cursor.ListItem();
+      } while (cursor.Consume(","));
+      if (!cursor.Consume(">")) return false;
+    } else if (!ScanSignature(cursor, body)) {
+      return false;
     }
-    return true;
+    return (!cursor.ConsumeWord("attributes {") ||
+            ScanOwnAttrs(cursor, body)) &&
+           cursor.ConsumeWord("{") && cursor.rest().empty();
+  }
+
+  // The skeleton's copy of a part of the header that was scanned last.
+  absl::Span<char> InSkeleton(std::string_view part) {
+    std::string& skeleton = scanned_.skeleton;
+    return absl::MakeSpan(skeleton).subspan(
+        skeleton.size() - (rest_.data() - part.data()), part.size());
+  }
+
+  // Everything else stays at its line and column.
+  void Blank(std::string_view part) {
+    for (char& c : InSkeleton(part)) c = c == '\n' ? c : ' ';
+  }
+
+  bool ScanSignature(Cursor& cursor, ScannedBody& body) {
+    cursor.ListItem(/*stop=*/'(');
+    if (!cursor.Consume("(")) return false;
+    while (cursor.Consume("%")) {
+      body.arguments.push_back(cursor.Identifier());
+      if (!cursor.Consume(":") ||
+          !ScanTypeAndAttrs(cursor, body.argument_attrs.emplace_back())) {
+        return false;
+      }
+      cursor.ConsumeWord(",");
+    }
+    if (!cursor.Consume(")")) return false;
+    if (!cursor.ConsumeWord("-> (")) return true;
+    do {
+      if (!ScanTypeAndAttrs(cursor, body.result_attrs.emplace_back()))
+        return false;
+    } while (cursor.Consume(","));
+    return cursor.Consume(")");
+  }
+
+  bool ScanTypeAndAttrs(Cursor& cursor, Slice& attrs) {
+    if (cursor.ListItem(/*stop=*/'{').empty()) return false;
+    const char* start = cursor.rest().data();
+    if (!cursor.Consume("{")) return true;
+    if (!ScanAttrs(cursor, attrs)) return false;
+    Blank({start, cursor.rest().data()});
+    return cursor.rest().starts_with(',') || cursor.rest().starts_with(')');
+  }
+
+  // Leaves the op's own fields to its parser, which checks their kinds.
+  bool ScanOwnAttrs(Cursor& cursor, ScannedBody& body) {
+    bool has_kept_any = false;
+    for (std::string_view comma = cursor.Take(0);; comma = cursor.Take(2)) {
+      const std::string_view entry = cursor.ListItem();
+      if (entry.empty()) return false;
+      const bool is_kept = !entry.starts_with("tf.");
+      if (!is_kept || !has_kept_any) Blank(comma);
+      if (!is_kept) {
+        AddPiece(Intern(kEntry, entry), body.attrs);
+        Blank(entry);
+      }
+      has_kept_any |= is_kept;
+      if (!cursor.rest().starts_with(", ")) return cursor.Consume("}");
+    }
   }
 
   PieceId Intern(PieceKind kind, std::string_view text) {
@@ -218,9 +282,9 @@ class LineScanner {
     return cursor.Consume("]");
   }
 
-  bool ScanAttrs(Cursor& cursor, ScannedOp& op) {
+  bool ScanAttrs(Cursor& cursor, Slice& attrs) {
     do {
-      AddPiece(Intern(kEntry, cursor.ListItem()), op.attrs);
+      AddPiece(Intern(kEntry, cursor.ListItem()), attrs);
     } while (cursor.Consume(", "));
     return cursor.Consume("}");
   }
@@ -256,7 +320,7 @@ class LineScanner {
                 !(cursor.StringLiteral(op.name) && cursor.Consume(")")))) {
       return false;
     }
-    return (!cursor.Consume(" {") || ScanAttrs(cursor, op)) &&
+    return (!cursor.Consume(" {") || ScanAttrs(cursor, op.attrs)) &&
            ScanTypesAndLocation(cursor, op);
   }
 

@@ -55,11 +55,17 @@ struct ScannedOp {
 struct ScannedBody {
   uint32_t line = 0;  // That of the op that has it.
   std::vector<std::string_view> arguments;
+  // Entries that were taken out of that op's header: all those of each argument
+  // and result, and those of its own attributes that start with "tf.".
+  std::vector<Slice> argument_attrs;
+  std::vector<Slice> result_attrs;
+  Slice attrs;
   Slice ops;
 };
 
 struct ScannedText {
-  // The text with the lines of all bodies left empty.
+  // The text with the lines of all bodies left empty, and with spaces for what
+  // was taken out of their headers.
   std::string skeleton;
   // Each distinct text that stands for an attribute.
   std::vector<std::string> pieces;

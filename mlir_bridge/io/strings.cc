@@ -73,10 +73,6 @@ void AppendStringLiteral(std::string_view value, std::string& out) {
   out += '"';
 }
 
-bool IsIdentifierCharacter(char c) {
-  return llvm::isAlnum(c) || c == '_' || c == '$' || c == '.';
-}
-
 bool IsBareIdentifier(std::string_view name) {
   return !name.empty() &&
          (llvm::isAlpha(name.front()) || name.front() == '_') &&

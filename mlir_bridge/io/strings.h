@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/ascii.h"
+
 namespace graphlift {
 
 // The position after the literal whose opening quote is at `start`, or the end
@@ -20,7 +22,10 @@ std::optional<std::string> ParseStringLiteral(std::string_view literal);
 
 void AppendStringLiteral(std::string_view value, std::string& out);
 
-bool IsIdentifierCharacter(char c);
+inline bool IsIdentifierCharacter(char c) {
+  return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '.';
+}
+
 bool IsBareIdentifier(std::string_view name);
 
 // Quotes `name` unless it is a bare identifier.
