@@ -22,4 +22,8 @@ std::string Describe(mlir::Attribute attr) {
   return Quoted(mlir::debugString(attr));
 }
 
+absl::Status Expected(std::string_view kind, mlir::Attribute found) {
+  return Invalid("expected ", kind, ", but found ", Describe(found));
+}
+
 }  // namespace graphlift

@@ -4,7 +4,9 @@
 #define GRAPHLIFT_MLIR_BRIDGE_DESCRIBE_H_
 
 #include <string>
+#include <string_view>
 
+#include "absl/status/status.h"
 #include "mlir/IR/Attributes.h"
 #include "mlir/IR/Types.h"
 
@@ -12,6 +14,9 @@ namespace graphlift {
 
 std::string Describe(mlir::Type type);
 std::string Describe(mlir::Attribute attr);
+
+// The error "expected `kind`, but found ...".
+absl::Status Expected(std::string_view kind, mlir::Attribute found);
 
 }  // namespace graphlift
 

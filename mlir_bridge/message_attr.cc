@@ -23,10 +23,6 @@ using ::google::protobuf::Message;
 using ::google::protobuf::Reflection;
 using Field = ::google::protobuf::FieldDescriptor;
 
-absl::Status Expected(std::string_view kind, mlir::Attribute found) {
-  return Invalid("expected ", kind, ", but found ", Describe(found));
-}
-
 // The value of a singular field, or the item at `index` of a repeated one.
 mlir::Attribute LiftValue(const Message& message, const Field* field, int index,
                           mlir::Builder& builder) {

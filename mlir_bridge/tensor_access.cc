@@ -77,8 +77,7 @@ bool IsTensorAttr(mlir::Attribute attr) {
 }
 
 absl::StatusOr<TensorValues> ReadTensor(mlir::Attribute attr) {
-  if (!IsTensorAttr(attr))
-    return Invalid("expected a tensor, but found ", Describe(attr));
+  if (!IsTensorAttr(attr)) return Expected("a tensor", attr);
   if (const auto mangled = llvm::dyn_cast<tf_type::TensorProtoAttr>(attr)) {
     return ReadTensorProto(mangled);
   }

@@ -182,15 +182,12 @@ mlir::ArrayAttr LiftHandleData(const proto::OpDef::ArgDef& arg,
 
 absl::Status LowerHandleData(mlir::Attribute types, proto::OpDef::ArgDef& arg) {
   const auto items = llvm::dyn_cast<mlir::ArrayAttr>(types);
-  if (!items)
-    return Invalid("expected a list of tensor types, but found ",
-                   Describe(types));
+  if (!items) return Expected("a list of tensor types", types);
   for (const mlir::Attribute item : items) {
     const auto type = llvm::dyn_cast<mlir::TypeAttr>(item);
     const auto tensor =
         type ? llvm::dyn_cast<mlir::ShapedType>(type.getValue()) : nullptr;
-    if (!tensor)
-      return Invalid("expected a tensor type, but found ", Describe(item));
+    if (!tensor) return Expected("a tensor type", item);
     ASSIGN_OR_RETURN(const proto::DataType dtype, LowerDataType(tensor));
     auto& held = *arg.add_handle_data();
     held.set_dtype(dtype);

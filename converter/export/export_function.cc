@@ -61,8 +61,7 @@ absl::Status LowerArg(mlir::Type type, mlir::DictionaryAttr attrs, Hint hints,
                  is_ref != mlir::BoolAttr::get(attrs.getContext(), false));
   if (const mlir::Attribute stated = attrs.get(tfg::kArgTypeAttr)) {
     if (!llvm::isa<mlir::TypeAttr>(stated))
-      return Within(Invalid("expected a type, but found ", Describe(stated)),
-                    "attribute", tfg::kArgTypeAttr);
+      return Within(Expected("a type", stated), "attribute", tfg::kArgTypeAttr);
     type = llvm::cast<mlir::TypeAttr>(stated).getValue();
   }
   if (!llvm::isa<tf_type::OpaqueTensorType>(type)) {
@@ -75,9 +74,8 @@ absl::Status LowerArg(mlir::Type type, mlir::DictionaryAttr attrs, Hint hints,
   const mlir::Attribute full_type = attrs.get(tfg::kArgFullTypeAttr);
   if (!full_type) return absl::OkStatus();
   if (!llvm::isa<tf_type::FullTypeAttr>(full_type))
-    return Within(
-        Invalid("expected a full type, but found ", Describe(full_type)),
-        "attribute", tfg::kArgFullTypeAttr);
+    return Within(Expected("a full type", full_type), "attribute",
+                  tfg::kArgFullTypeAttr);
   return LowerFullType(llvm::cast<tf_type::FullTypeAttr>(full_type),
                        hints[hint::kFullType].attr(), depth + 1,
                        *arg.mutable_experimental_full_type());
@@ -95,8 +93,7 @@ bool IsArgDefField(llvm::StringRef name) {
 absl::Status LowerAttrDef(mlir::Attribute attr, Hint hints, int depth,
                           AttrDef& declared) {
   const auto fields = llvm::dyn_cast<mlir::DictionaryAttr>(attr);
-  if (!fields)
-    return Invalid("expected a dictionary, but found ", Describe(attr));
+  if (!fields) return Expected("a dictionary", attr);
   RETURN_IF_ERROR(LowerMessage(fields.get(kArgRestAttr), depth, declared));
   for (const mlir::NamedAttribute field : fields) {
     const llvm::StringRef key = field.getName();
@@ -185,8 +182,8 @@ class SignatureLowerer {
 
   void WarnOfDroppedAttrs(mlir::DictionaryAttr attrs) {
     state_.WarnOfDropped(function_, attrs, [&](llvm::StringRef name) {
-      if (name ==
-          tfg::kControlOutputAttr) {  // It only repeats the results' names.
+      // It only repeats the results' names.
+      if (name == tfg::kControlOutputAttr) {
         const auto& names = signature().control_output();
         return attrs.get(name) ==
                mlir::Builder(function_.getContext())
@@ -224,8 +221,7 @@ class SignatureLowerer {
                                 depth_ + 4, own));
     if (const mlir::Attribute grouped = attrs.get(tfg::kGenericArgAttrsAttr)) {
       const auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(grouped);
-      if (!entries)
-        return Invalid("expected a dictionary, but found ", Describe(grouped));
+      if (!entries) return Expected("a dictionary", grouped);
       RETURN_IF_ERROR(
           LowerValues(entries, "", hints[hint::kAttrs], depth_ + 4, own));
     }

@@ -7,14 +7,13 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/Allocator.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/io/strings.h"
+#include "mlir_bridge/io/value_names.h"
 #include "mlir_bridge/locations.h"
 
 namespace graphlift {
@@ -23,63 +22,6 @@ namespace {
 constexpr int kLineWidth = 100;
 // Small enough to stay in the cache between being printed and being written.
 constexpr size_t kPieceSize = 256 << 10;
-
-// Names the values of one body: %conv, %conv.1, and %conv.1.ctl for its token.
-class ValueNames {
- public:
-  explicit ValueNames(mlir::Operation* owner) {
-    mlir::Block& body = owner->getRegion(0).front();
-    if (auto function = llvm::dyn_cast<tfg::FuncOp>(owner)) {
-      for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
-        const auto name =
-            function.getDataArgumentAttrs(i).getAs<mlir::StringAttr>(
-                tfg::kArgNameAttr);
-        arguments_.push_back(Unique(name ? name.getValue() : "arg"));
-      }
-    }
-    ops_.reserve(body.getOperations().size());
-    for (mlir::Operation& op : body) {
-      auto named = llvm::dyn_cast<tfg::GetResultOp>(op);
-      if (op.getNumResults() != 0)
-        ops_[&op] = Unique(named ? named.getName() : tfg::NodeName(&op));
-    }
-  }
-
-  std::string_view Of(mlir::Operation* op) const { return ops_.lookup(op); }
-
-  void Append(mlir::Value value, std::string& out) const {
-    const auto result = llvm::dyn_cast<mlir::OpResult>(value);
-    out +=
-        result
-            ? Of(result.getOwner())
-            : arguments_[llvm::cast<mlir::BlockArgument>(value).getArgNumber() /
-                         2];
-    if (tfg::IsControl(value)) {
-      out += ".ctl";
-    } else if (result && result.getOwner()->getNumResults() > 2) {
-      absl::StrAppend(&out, "#", result.getResultNumber());
-    }
-  }
-
- private:
-  std::string_view Unique(llvm::StringRef name) {
-    constexpr size_t kLongestStem = 40;
-    name = name.substr(name.rfind('/') + 1).take_front(kLongestStem);
-    stem_ = name.empty() || llvm::isDigit(name.front()) ? "%_" : "%";
-    // A stem has no dot, so no suffix can make it equal to another.
-    for (const char c : name) stem_ += llvm::isAlnum(c) ? c : '_';
-    if (const int earlier = uses_of_stem_[stem_]++; earlier != 0)
-      absl::StrAppend(&stem_, ".", earlier);
-    return saver_.save(stem_);
-  }
-
-  llvm::BumpPtrAllocator allocator_;
-  llvm::StringSaver saver_{allocator_};
-  std::string stem_;
-  absl::flat_hash_map<std::string, int> uses_of_stem_;
-  llvm::SmallVector<std::string_view> arguments_;
-  llvm::DenseMap<mlir::Operation*, std::string_view> ops_;
-};
 
 class LinePrinter {
  public:
