@@ -5,11 +5,13 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 #include "mlir_bridge/hints.h"
 #include "mlir_bridge/io/safetensors.h"
+#include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/locations.h"
 #include "mlir_bridge/tensor_access.h"
 #include "mlir_bridge/types.h"
@@ -81,6 +83,28 @@ absl::StatusOr<SafetensorsFile> OpenWeightFile(const std::string& name, Hint id,
   return file;
 }
 
+// Another tool's weights may well be called model.safetensors. Ours have an id,
+// unless they have been edited, and then the earlier IR still names them.
+absl::Status CheckMayReplace(const fs::path& weights, const fs::path& ir) {
+  std::error_code error;
+  if (!fs::is_regular_file(weights, error)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const InputFile earlier, MapFile(weights));
+  const absl::StatusOr<SafetensorsFile> file =
+      SafetensorsFile::Parse(earlier.bytes);
+  if (earlier.bytes.empty() || (file.ok() && !file->id().empty()))
+    return absl::OkStatus();
+  if (fs::is_regular_file(ir, error)) {
+    ASSIGN_OR_RETURN(const InputFile text, MapFile(ir));
+    std::string reference = absl::StrCat(kFileKey.str(), " = ");
+    AppendStringLiteral(weights.filename().native(), reference);
+    if (absl::StrContains(text.view(), reference)) return absl::OkStatus();
+  }
+  return Invalid("its weights would replace ",
+                 Quoted(weights.filename().native()),
+                 ", which graphlift did not write; move that file, or choose "
+                 "another name");
+}
+
 absl::Status Attach(const Weight& weight, const std::string& key,
                     const SafetensorsFile& file) {
   ASSIGN_OR_RETURN(const StoredType type, TypeInFile(weight));
@@ -102,6 +126,7 @@ absl::StatusOr<WeightFile> WriteWeightFile(const std::vector<Weight>& weights,
         "external weights go beside the IR, so it must be written to a .mlir "
         "file");
   }
+  RETURN_IF_ERROR(CheckMayReplace(path, ir_path));
   std::vector<StoredTensor> tensors;
   for (const Weight& weight : weights) {
     const absl::StatusOr<TensorValues> values = ReadTensor(weight.attr);

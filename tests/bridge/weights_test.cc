@@ -256,6 +256,28 @@ TEST_F(WeightFile, IsNeverLookedForOutsideTheFolder) {
   EXPECT_THAT(LoadModel(inner + "m.mlir"), FailsWith("a link that leads out"));
 }
 
+TEST_F(WeightFile, OfAnotherToolIsNotReplaced) {
+  mlir::MLIRContext context;
+  const auto module = Import(OneWeight(), &context);
+  ASSERT_EQ(WriteIr(**module, ir_), absl::OkStatus());
+  const std::string inline_text = ReadFile(ir_);
+  StoreWeights("{}", "theirs");
+  EXPECT_THAT(
+      WriteIr(**module, ir_, {.weights = WeightStorage::kExternal}).message(),
+      HasSubstr("replace 'm.safetensors', which graphlift did not write"));
+  EXPECT_THAT(ReadFile(weights_), testing::EndsWith("theirs"));
+  EXPECT_EQ(ReadFile(ir_), inline_text);
+}
+
+TEST_F(WeightFile, OfAnEarlierOutputIsReplacedEvenAfterAnEdit) {
+  Write(OneWeight(Counting(1200, 7)), ir_);
+  std::filesystem::remove(ir_);
+  Write(OneWeight(Counting(1200, 9)), ir_);
+  StoreWeights("{}", "edited");
+  Write(OneWeight(), ir_);
+  EXPECT_THAT(LoadModel(ir_), EqualsModel(OneWeight()));
+}
+
 TEST_F(WeightFile, NeedsATextFileToGoBeside) {
   mlir::MLIRContext context;
   const auto module = Import(OneWeight(), &context);
