@@ -10,6 +10,7 @@
 #include "mlir_bridge/describe.h"
 #include "mlir_bridge/types.h"
 #include "proto/dtype.h"
+#include "proto/files/model_message.h"
 #include "proto/status.h"
 #include "proto/wire.h"
 
@@ -159,6 +160,15 @@ absl::StatusOr<proto::TensorProto> DemangleTensor(std::string_view mangled) {
     return Invalid("expected ", kTensorPrefix,
                    " and the text of a TensorProto");
   }
+  // Text lets through names that no reader of the binary model would take.
+  Trail trail;
+  RETURN_IF_ERROR(
+      VisitMessages(tensor, trail, [](google::protobuf::Message& message) {
+        const auto* field = FindMalformedString(message);
+        if (field == nullptr) return absl::OkStatus();
+        return Invalid("the tensor's field ", Quoted(field->name()),
+                       " is not UTF-8");
+      }));
   return tensor;
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "tests/support/conversion.h"
 
@@ -129,6 +130,18 @@ TEST(ExportErrors, TensorsThatCannotBeRead) {
           R"({-# dialect_resources: {builtin: {r: "0x0400000001000000"}} #-})",
       "attribute 'v': the resource 'r' has 4 bytes, which is the wrong size "
       "for 'tensor<2xi32>'");
+}
+
+TEST(ExportErrors, NamesInATensorProtoMustBeUtf8) {
+  for (const std::string_view field :
+       {"resource_handle_val { name: '\\377' }",
+        "variant_val { tensors { variant_val { type_name: '\\377' } } }"}) {
+    const std::string hex = absl::BytesToHexString(
+        absl::StrCat("tftensor$dtype: DT_VARIANT ", field));
+    ExpectValueRefused(absl::StrCat("#tf_type<tensor_proto : \"0x", hex,
+                                    "\"> : tensor<!tf_type.variant>"),
+                       "the tensor's field '");
+  }
 }
 
 TEST(ExportErrors, NamesThatCannotBeExported) {
