@@ -2,8 +2,6 @@
 // weights, silence, and the use of its own context.
 
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 #include <latch>
 #include <optional>
 #include <string>
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/cord.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "graphlift/convert.h"
@@ -25,6 +24,7 @@
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
 #include "tests/api/helpers.h"
+#include "tests/support/conversion.h"
 
 namespace graphlift {
 namespace {
@@ -36,9 +36,8 @@ std::string PathFor(std::string_view name) {
 }
 
 bool IsMapped(std::string_view name) {
-  std::ifstream maps("/proc/self/maps");
-  const std::string text(std::istreambuf_iterator<char>(maps), {});
-  return text.find(absl::StrCat("/", name)) != std::string::npos;
+  return absl::StrContains(ReadFile("/proc/self/maps"),
+                           absl::StrCat("/", name));
 }
 
 // Takes `shared` through a pass and one of the stored forms.
@@ -156,7 +155,7 @@ TEST(Ownership, TheCallersBytesAreSharedUntilTheContextGoes) {
 // Every status from giving `bytes` to each entry point that takes any.
 std::vector<absl::Status> FailuresFor(std::string_view bytes) {
   const std::string path = PathFor("bad");
-  std::ofstream(path, std::ios::binary) << bytes;
+  PutFile(path, bytes);
   const Model model(ModelKind::kGraphDef, absl::Cord(bytes));
   mlir::MLIRContext context;
   return {ReadModel(path).status(),

@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "google/protobuf/text_format.h"
 #include "graphlift/proto/graph.pb.h"
-#include "gtest/gtest.h"
 
 namespace graphlift {
 
@@ -16,12 +14,6 @@ namespace graphlift {
 template <typename Value>
 Value Ok(absl::StatusOr<Value> result) {
   return std::move(result).value();
-}
-
-inline proto::GraphDef GraphOf(std::string_view text) {
-  proto::GraphDef graph;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &graph));
-  return graph;
 }
 
 inline constexpr int kWeights = 4096;

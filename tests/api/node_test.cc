@@ -15,6 +15,7 @@
 #include "gtest/gtest.h"
 #include "mlir/IR/Builders.h"
 #include "tests/api/helpers.h"
+#include "tests/support/conversion.h"
 
 namespace graphlift {
 namespace {
@@ -57,7 +58,7 @@ class NodeTest : public testing::Test {
   void Load(const proto::GraphDef& graph) {
     module_ = Ok(Import(graph, &context_));
   }
-  void Load(std::string_view text) { Load(GraphOf(text)); }
+  void Load(std::string_view text) { Load(ParseText<proto::GraphDef>(text)); }
 
   Node Find(std::string_view name, std::string_view function = {}) {
     return FindNode(*module_, name, function).value();
