@@ -30,6 +30,7 @@ for file in include/graphlift/{convert,matchers,model,node,proto/graph.pb}.h \
   lib/libgraphlift{,_matchers}.a lib/cmake/graphlift/graphliftConfig{,Version}.cmake; do
   [[ -s $prefix/$file ]] || fail "$file is missing"
 done
+grep -q '^==== mlir .*: Apache-2.0' "$prefix/share/doc/graphlift/THIRD_PARTY.txt"
 while read -r header; do
   [[ $header =~ ^(absl|google|llvm|mlir)/ || -f $prefix/include/$header ]] ||
     fail "a public header includes $header, which is not in the archive"

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import completions
+import licences
 
 # Apart from lib/, where an installed libstdc++ would take the place of the system's.
 PRIVATE_LIBRARIES = "lib/graphlift"
@@ -71,6 +72,11 @@ class Release:
         for name, write in completions.WRITERS.items():
             self.place(f"share/{name}").write_text(write(command))
 
+    def add_licences(self) -> None:
+        self.place("share/doc/graphlift/THIRD_PARTY.txt").write_text(
+            licences.collect(self.toolchain)
+        )
+
     def write(self, output: Path, top_folder: str) -> None:
         """The same files always give the same bytes."""
 
@@ -130,6 +136,7 @@ def main() -> None:
         release.add_headers(flags.headers)
         release.add_cmake_package(values)
         release.add_completions(flags.program)
+        release.add_licences()
         release.write(flags.output, f"graphlift-{values['VERSION']}-linux-x86_64")
 
 
