@@ -49,7 +49,7 @@ check_bazel() {
   visible=$(bazel query 'visible(//:tool, kind(rule, @graphlift//...))' | sort)
   diff -u <(printf '@graphlift//:%s\n' graphlift library matchers) - <<<"$visible"
 
-  bazel test "$@" //:tool //:tool_test @graphlift//:graphlift
+  bazel test "$@" //... @graphlift//:graphlift
   check_example bazel-bin/external/graphlift/graphlift bazel-bin/tool import_edit_export
 }
 
