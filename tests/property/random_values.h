@@ -16,6 +16,9 @@ namespace graphlift::property {
 
 using AttrMap = google::protobuf::Map<std::string, proto::AttrValue>;
 
+// How deep funcs, variants and full types nest.
+inline constexpr int kDeepestValue = 2;
+
 // Always UTF-8.
 std::string RandomName(Random& random);
 std::string RandomBytes(Random& random);
