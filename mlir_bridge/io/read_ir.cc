@@ -10,6 +10,7 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir_bridge/diagnostics.h"
 #include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/lexical_pass.h"
 #include "mlir_bridge/io/line_parser.h"
 #include "mlir_bridge/io/stock_parser.h"
@@ -52,6 +53,9 @@ std::unique_ptr<llvm::MemoryBuffer> AlignedBuffer(const InputFile& input) {
 
 absl::StatusOr<OwningModule> ReadBytecode(const InputFile& input,
                                           mlir::MLIRContext* context) {
+  if (HasBrokenSeal(input.view()))
+    return Invalid(
+        "damaged or truncated bytecode: its checksum does not match");
   std::unique_ptr<llvm::MemoryBuffer> buffer = AlignedBuffer(input);
   if (buffer == nullptr) return absl::ResourceExhaustedError("out of memory");
   const auto source = std::make_shared<llvm::SourceMgr>();

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "llvm/Support/raw_ostream.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir_bridge/diagnostics.h"
+#include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/hex.h"
 #include "mlir_bridge/io/line_printer.h"
 #include "mlir_bridge/io/strings.h"
@@ -81,20 +83,40 @@ class ClaimedAlignment {
   std::vector<std::pair<BlobHandle, size_t>> real_;
 };
 
-class SinkStream : public llvm::raw_ostream {
+// Holds bytecode back until it can be sealed, without copying its weights.
+class SealingStream : public llvm::raw_ostream {
  public:
-  explicit SinkStream(ByteSink write)
-      : llvm::raw_ostream(/*unbuffered=*/true), write_(write) {}
+  explicit SealingStream(const std::vector<Weight>& weights)
+      : llvm::raw_ostream(/*unbuffered=*/true) {
+    for (const Weight& weight : weights)
+      blobs_.insert(weight.attr.getRawHandle().getBlob()->getData().data());
+  }
+
+  void Finish(ByteSink sink) {
+    SealBytecode(head_, weights_.size(), tail_);
+    sink(head_);
+    for (const std::string_view chunk : weights_.Chunks()) sink(chunk);
+    sink(tail_);
+  }
 
  private:
   void write_impl(const char* bytes, size_t size) override {
-    write_({bytes, size});
-    written_ += size;
+    if (!blobs_.contains(bytes)) {
+      (weights_.empty() ? head_ : tail_).append(bytes, size);
+      return;
+    }
+    weights_.Append(std::string_view(tail_));
+    weights_.Append(absl::MakeCordFromExternal({bytes, size}, [] {}));
+    tail_.clear();
   }
-  uint64_t current_pos() const override { return written_; }
+  uint64_t current_pos() const override {
+    return head_.size() + weights_.size() + tail_.size();
+  }
 
-  ByteSink write_;
-  uint64_t written_ = 0;
+  absl::flat_hash_set<const void*> blobs_;
+  std::string head_;
+  absl::Cord weights_;  // With what stands between them.
+  std::string tail_;
 };
 
 // Under local scope, MLIR prints just the key of a resource.
@@ -221,15 +243,17 @@ absl::Status WriteBytecode(mlir::ModuleOp module,
   // Later versions store properties in a form that only our own dialect could
   // read, and spend time on the order of uses, which means nothing here.
   constexpr int64_t kBytecodeVersion = 1;
-  mlir::BytecodeWriterConfig config("graphlift");
+  const std::string producer = UnsealedProducer();
+  mlir::BytecodeWriterConfig config(producer);
   config.setDesiredBytecodeVersion(kBytecodeVersion);
   const HiddenPlaces hidden(module);
   const ClaimedAlignment aligned(weights);
   const DiagnosticCapture capture(module.getContext(), {});
-  SinkStream stream(write);
-  return mlir::succeeded(mlir::writeBytecodeToFile(module, stream, config))
-             ? absl::OkStatus()
-             : capture.Failure();
+  SealingStream stream(weights);
+  if (mlir::failed(mlir::writeBytecodeToFile(module, stream, config)))
+    return capture.Failure();
+  stream.Finish(write);
+  return absl::OkStatus();
 }
 
 }  // namespace graphlift

@@ -130,6 +130,23 @@ TEST(InlineWeights, AreNotCopiedByImport) {
   EXPECT_EQ(weights, source.data() + source.find(Counting(1200)));
 }
 
+// MLIR's reader would abort on some of these, and misread others.
+TEST(Bytecode, WithAnyByteChangedIsRefusedOrReadRight) {
+  const Model model = *Model::FromMessage(OneWeight());
+  const std::string bytecode = ImportText(model, {}, IrFormat::kBytecode);
+  const size_t weight = bytecode.find(Counting(1200));
+  for (size_t at = 0; at < bytecode.size(); ++at) {
+    if (at == weight) at += 1200;
+    for (const int bit : {0x01, 0x10, 0x80}) {
+      std::string damaged = bytecode;
+      damaged[at] ^= static_cast<char>(bit);
+      if (const absl::StatusOr<Model> read = ExportText(damaged); read.ok()) {
+        EXPECT_THAT(read, EqualsModel(model)) << "at " << at;
+      }
+    }
+  }
+}
+
 TEST(InlineWeights, WithABadDigitAreRefusedAtTheirLine) {
   const std::string text = ImportText(*Model::FromMessage(OneWeight()));
   EXPECT_THAT(ExportText(Edited(text, "0x000102", "0x0001G2")),
