@@ -22,6 +22,13 @@ std::vector<std::string> Split(std::string_view list, char separator) {
   return items;
 }
 
+// Scripts build such lists with a comma after each name.
+std::vector<std::string> SplitNames(std::string_view list) {
+  std::vector<std::string> names = Split(list, ',');
+  std::erase(names, "");
+  return names;
+}
+
 // Takes "DT_INT32" or "int32". An empty name leaves the type to the graph.
 bool ParseType(std::string_view text, EntryInput& input) {
   if (text.empty()) return true;
@@ -107,10 +114,10 @@ void DialectFlags::AddTo(CLI::App& parser) {
 absl::StatusOr<ImportOptions> DialectFlags::Options() const {
   ImportOptions options = options_;
   EntryOptions& entry = options.entry;
-  for (const std::string& name : Split(inputs_, ','))
+  for (const std::string& name : SplitNames(inputs_))
     entry.inputs.push_back({.name = name});
-  entry.outputs = Split(outputs_, ',');
-  entry.control_outputs = Split(control_outputs_, ',');
+  entry.outputs = SplitNames(outputs_);
+  entry.control_outputs = SplitNames(control_outputs_);
   absl::Status status = Apply(kTypes, types_, entry.inputs);
   status.Update(Apply(kShapes, shapes_, entry.inputs));
   if (!status.ok()) return status;

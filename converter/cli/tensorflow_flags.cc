@@ -50,6 +50,11 @@ std::string_view WithoutDashes(std::string_view argument) {
 
 // Appends our spelling of `argument`, if it needs one.
 void Respell(const std::string& argument, std::vector<std::string>& ours) {
+  // Our parser would take the sign for the start of the file's name.
+  if (argument.starts_with("-o=")) {
+    ours.insert(ours.end(), {"-o", argument.substr(3)});
+    return;
+  }
   for (const Flag& flag : kFlags) {
     std::string_view value = WithoutDashes(argument);
     if (!absl::ConsumePrefix(&value, flag.theirs) ||

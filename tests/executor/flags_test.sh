@@ -32,8 +32,8 @@ grep -qF '(%arg0: tensor<?x3xf32> loc("x"), %arg1: tensor<f32> loc("two"))' ours
 if grep -q NoOp ours.mlir; then fail "not pruned"; fi
 
 "$graphlift" -tf-input-arrays=x,two --tf-input-data-types DT_FLOAT,DT_FLOAT -graphdef-to-mlir \
-  --tf-input-shapes=-1,3: -tf-output-arrays=scaled --tf-control-output-arrays=y \
-  --tf-prune-unused-nodes -tf-enable-shape-inference-on-import=false -o theirs.mlir <"$model"
+  --tf-input-shapes=-1,3: -tf-output-arrays=scaled, --tf-control-output-arrays=y \
+  --tf-prune-unused-nodes -tf-enable-shape-inference-on-import=false -o=theirs.mlir <"$model"
 cmp ours.mlir theirs.mlir
 
 prints 'tensor<*xf32> loc("two")' "${executor[@]}" --inputs=two --input-shapes='*'
