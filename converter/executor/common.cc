@@ -5,7 +5,6 @@
 #include "mlir_bridge/locations.h"
 #include "mlir_bridge/types.h"
 #include "proto/dtype.h"
-#include "proto/status.h"
 
 namespace graphlift::executor {
 namespace {
@@ -74,27 +73,6 @@ mlir::Attribute ShapeOf(mlir::Type tensor) {
 mlir::Location PlaceOnly(mlir::Location location) {
   return JoinLocation({.place = SplitLocation(location).place},
                       location.getContext());
-}
-
-void Losses::Note(std::string_view what, std::string_view example) {
-  auto kind = kinds_.find(what);
-  if (kind == kinds_.end()) {
-    kind = kinds_.emplace(what, Kind{std::string(example)}).first;
-  }
-  ++kind->second.count;
-}
-
-void Losses::Report(std::string_view place, std::string_view holder,
-                    const WarningHandler& warn) const {
-  if (!warn) return;
-  for (const auto& [what, kind] : kinds_) {
-    std::string cause = absl::StrCat(holder, " drops ", what);
-    if (!kind.example.empty())
-      absl::StrAppend(&cause, ": ", Quoted(kind.example));
-    if (kind.count > 1)
-      absl::StrAppend(&cause, " and ", kind.count - 1, " more");
-    warn(FormatWarning(place, cause));
-  }
 }
 
 }  // namespace graphlift::executor

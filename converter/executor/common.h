@@ -1,15 +1,10 @@
-// What both directions share: names, element types and the report of losses.
+// What both directions share: the dialect's names and its types.
 
 #ifndef GRAPHLIFT_CONVERTER_EXECUTOR_COMMON_H_
 #define GRAPHLIFT_CONVERTER_EXECUTOR_COMMON_H_
 
 #include <cstdint>
-#include <functional>
-#include <map>
-#include <string>
-#include <string_view>
 
-#include "graphlift/model.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Location.h"
@@ -27,6 +22,7 @@ inline constexpr llvm::StringLiteral kEntryAttr = "tf.entry_function";
 inline constexpr llvm::StringLiteral kGradientAttr = "tf.gradient";
 inline constexpr llvm::StringLiteral kStatefulAttr = "tf.signature.is_stateful";
 // On an argument or a result.
+inline constexpr llvm::StringLiteral kArgShapesAttr = "tf._output_shapes";
 inline constexpr llvm::StringLiteral kArgDeviceAttr = "tf.device";
 inline constexpr llvm::StringLiteral kResourceIdAttr =
     "tf._resource_arg_unique_id";
@@ -38,6 +34,10 @@ inline constexpr llvm::StringLiteral kNoCallInferenceAttr =
 inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
 inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
 inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
+// Starts a string that stands for another kind of value.
+inline constexpr llvm::StringLiteral kMangledType = "tfdtype$";
+inline constexpr llvm::StringLiteral kMangledShape = "tfshape$";
+inline constexpr llvm::StringLiteral kMangledTensor = "tftensor$";
 
 // A number in a short text must not make a node with more outputs than this.
 inline constexpr int64_t kMostOutputs = 1 << 16;
@@ -63,23 +63,6 @@ mlir::Attribute ShapeOf(mlir::Type tensor);
 
 // Just the place of a location, for messages.
 mlir::Location PlaceOnly(mlir::Location location);
-
-// Collects what a conversion drops, to warn once of each kind.
-class Losses {
- public:
-  // `what` is a plural such as "full types", and `example` names one of them.
-  void Note(std::string_view what, std::string_view example);
-  // Each warning is "`holder` drops `what`: `example` and N more".
-  void Report(std::string_view place, std::string_view holder,
-              const WarningHandler& warn) const;
-
- private:
-  struct Kind {
-    std::string example;
-    int64_t count = 0;
-  };
-  std::map<std::string, Kind, std::less<>> kinds_;
-};
 
 }  // namespace graphlift::executor
 

@@ -301,6 +301,124 @@ TEST(ExecutorExport, KeepsAnIslandOnItsBranch) {
                   {"Identity = Identity(s:1)", "c = Const(^Identity)"}));
 }
 
+TEST(ExecutorExport, FollowsValuesThatAnIslandPassesOn) {
+  const proto::GraphDef graph = Exported(Main("", "") + R"(
+      func.func @f(%x: tensor<f32>, %r: tensor<!tf_type.f32ref>, %p: tensor<i1>) {
+        tf_executor.graph {
+          %s:3 = tf_executor.Switch %r, %p : tensor<!tf_type.f32ref> loc("s")
+          %a:2 = tf_executor.island { tf_executor.yield %x : tensor<f32> }
+          %b:2 = tf_executor.island { tf_executor.yield %s#1 : tensor<!tf_type.f32ref> }
+          %i = tf_executor.island {
+            %c = "tf.Const"() {value = dense<1.0> : tensor<f32>} : () -> tensor<f32> loc("c")
+            %n = "tf.Add"(%a#0, %b#0) : (tensor<f32>, tensor<!tf_type.f32ref>) -> tensor<f32>
+          }
+        }
+        return
+      })");
+  ASSERT_EQ(graph.library().function_size(), 1);
+  EXPECT_THAT(Outline(graph.library().function(0).node_def()),
+              ::testing::IsSupersetOf({"Identity_1 = Identity(s:output_true:0)",
+                                       "c = Const(^Identity_1)"}));
+}
+
+TEST(ExecutorExport, JoinsControlEdgesThatManyResultsWaitFor) {
+  const proto::GraphDef graph = Exported(R"(
+      func.func @main(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
+        %g:2 = tf_executor.graph {
+          %a = tf_executor.island wraps "tf.NoOp"() : () -> () loc("a")
+          %b = tf_executor.island wraps "tf.NoOp"() : () -> () loc("b")
+          %i:3 = tf_executor.island(%a, %b) { tf_executor.yield %x, %x : tensor<f32>, tensor<f32> }
+          tf_executor.fetch %i#0, %i#1, %a, %b
+              : tensor<f32>, tensor<f32>, !tf_executor.control, !tf_executor.control
+        }
+        return %g#0, %g#1 : tensor<f32>, tensor<f32>
+      })");
+  EXPECT_THAT(
+      Outline(graph.node()),
+      ::testing::IsSupersetOf({"NoOp = NoOp(^a, ^b)",
+                               "Identity_1 = Identity(input_0, ^NoOp)",
+                               "NoOp_1 = NoOp(^a, ^b)",
+                               "output_1 = Identity(Identity_1, ^NoOp_1)"}));
+}
+
+TEST(ExecutorExport, ReadsTheOlderNamesOfSegmentSizes) {
+  const proto::GraphDef graph = Exported(Main("%s: tensor<!tf_type.string>", R"(
+      "tf.ParseExample"(%s, %s, %s) {dense_shapes = [],
+          operand_segment_sizes = array<i32: 1, 1, 1, 0, 0>, result_segment_sizes = array<i32: 1, 1, 1, 0>}
+          : (tensor<!tf_type.string>, tensor<!tf_type.string>, tensor<!tf_type.string>)
+          -> (tensor<*xi64>, tensor<*xf32>, tensor<*xi64>) loc("p"))"));
+  EXPECT_EQ(Attr(graph, "p", "Nsparse"), "i: 1");
+  EXPECT_EQ(Attr(graph, "p", "Ndense"), "i: 0");
+}
+
+TEST(ExecutorExport, WarnsOfWhatItDrops) {
+  const std::string callee = "func.func @f() { return }";
+  const struct {
+    std::string text;
+    const char* warning;
+  } cases[] = {
+      {Main("", "tf_executor.graph {} {a}"), "no nodes: 'a'"},
+      {Main("",
+            R"(tf_executor.graph { tf_executor.island {} {device = "d"} })"),
+       "no nodes: 'device'"},
+      {Main("%x: tensor<f32>", R"(tf_executor.graph {
+           %s:3 = tf_executor.NextIteration.Source : tensor<f32> {a, b}
+           tf_executor.NextIteration.Sink[%s#1] %x : tensor<f32> {a} })"),
+       "does not share: 'b'\n"},
+      {Main("", R"("tf.NoOp"() {name = "a"} : () -> () loc("b"))"),
+       "not the node's name: 'b'"},
+      {Main("", R"("tf.NoOp"() : () -> () loc("a b"))"),
+       "puts '.' there: 'a b'"},
+      {TwoResults("main", Entry("x", "y, z")), "puts '.' there: ' z'"},
+      {Main("", "call @main() : () -> ()"), "though it is used: 'main'"},
+      {Main("", "call @f() {no_inline} : () -> ()") + callee,
+       "of calls: 'no_inline'"},
+      {Main("", "") + "func.func @f() attributes {a} { return }",
+       "lack the prefix 'tf.': 'a'"},
+      {"func.func @main() attributes {tf._a} { return }",
+       "of the entry function: 'tf._a'"},
+      {R"(func.func @main() attributes {
+           tf.entry_function = {inputs = "", outputs = "", targets = "a"}} { return })",
+       "of the entry function: 'targets'"},
+      {Main("%x: tensor<f32> {tf.aliasing_output = 0}", ""),
+       "and results: 'tf.aliasing_output'"},
+  };
+  for (const auto& [text, warning] : cases)
+    EXPECT_THAT(ExportText(text).warnings, HasSubstr(warning)) << text;
+  const std::string target = Main("", R"(tf_executor.graph {
+      %c = tf_executor.island wraps "tf.NoOp"() {name = "n"} : () -> () loc("n")
+      tf_executor.fetch %c : !tf_executor.control })");
+  EXPECT_EQ(ExportText(target).warnings, "");
+  EXPECT_THAT(ExportText(target, {.entry = EntryNodes::kArgRetval}).warnings,
+              HasSubstr("control outputs"));
+}
+
+TEST(ExecutorExport, RefusesWhatItCouldOnlyGuessAt) {
+  const auto versions = [](std::string_view value) {
+    return absl::StrCat("module attributes {tf.versions = ", value, "} {",
+                        Main("", ""), "}");
+  };
+  const struct {
+    std::string text;
+    const char* cause;
+  } cases[] = {
+      {versions("12"), "attribute 'tf.versions': "},
+      {versions("{produser = 3}"), "'produser'"},
+      {versions("{bad_consumers = 4}"), "'bad_consumers'"},
+      {Main("%x: tensor<f32> {tf.device = 1}", ""),
+       "'tf.device' must be a string"},
+      {Main("", R"("tf.NoOp"() {a = 1, tf.a = 2} : () -> ())"),
+       "'a' has two values"},
+      {Main("", "") + "func.func @Neg() { return }",
+       "function 'Neg': TensorFlow has an op of that name"},
+      {R"(func.func @main() attributes {
+           tf.entry_function = {inputs = "", outputs = "", control_outputs = ["a"]}} { return })",
+       "needs the string 'control_outputs'"},
+  };
+  for (const auto& [text, cause] : cases)
+    EXPECT_THAT(ExportText(text).error, HasSubstr(cause)) << text;
+}
+
 TEST(ExecutorExport, ReadsTheShortFormsOfControlFlow) {
   const proto::GraphDef graph =
       Exported(Main("%x: tensor<f32>, %p: tensor<i1>, %i: tensor<i32>", R"(

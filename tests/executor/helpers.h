@@ -15,15 +15,9 @@
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
 #include "gtest/gtest.h"
+#include "tests/support/conversion.h"
 
 namespace graphlift::executor_test {
-
-template <typename Message = proto::GraphDef>
-Message Parse(std::string_view text) {
-  Message message;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message));
-  return message;
-}
 
 struct Outcome {
   std::string text;       // Of an import.
@@ -52,7 +46,7 @@ Outcome ImportMessage(const Message& message, ImportOptions options = {}) {
 
 inline Outcome ImportText(std::string_view graph,
                           const EntryOptions& entry = {}) {
-  return ImportMessage(Parse(graph), {.entry = entry});
+  return ImportMessage(ParseText<proto::GraphDef>(graph), {.entry = entry});
 }
 
 inline Outcome ExportText(const std::string& text, ExportOptions options = {}) {

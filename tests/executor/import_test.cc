@@ -199,6 +199,15 @@ TEST(ExecutorImport, CallsFunctions) {
             R"(function_name: "F" gradient_func: "G")");
 }
 
+TEST(ExecutorImport, RenamesAFunctionThatIsNamedLikeAnOp) {
+  const Outcome outcome = ImportText(
+      Node("y", "Abs", {"call"}) + Node("call", "NextIteration", {"x"}, "") +
+      Input("x") + "library {" + Negate("NextIteration") + "}");
+  EXPECT_THAT(Outline(Exported(outcome.text).node()),
+              ElementsAre("x = Placeholder()", "call = NextIteration_0(x)",
+                          "y = Abs(call)"));
+}
+
 TEST(ExecutorImport, InstantiatesGenericFunctions) {
   const auto call = [](std::string_view name,
                        const std::vector<std::string>& inputs,
@@ -233,7 +242,7 @@ TEST(ExecutorImport, InstantiatesGenericFunctions) {
 TEST(ExecutorImport, MakesTheEntryFunction) {
   const Outcome outcome = ImportText(
       Chain(), {.inputs = {{"x", proto::DT_FLOAT,
-                            Parse<proto::TensorShapeProto>(
+                            ParseText<proto::TensorShapeProto>(
                                 "dim { size: -1 } dim { size: 3 }")}},
                 .outputs = {"z:0", "x"},
                 .control_outputs = {"done"}});
@@ -265,7 +274,8 @@ TEST(ExecutorImport, FeedsAMissingNode) {
 }
 
 TEST(ExecutorImport, TakesTheEntryFromASignature) {
-  const auto model = Parse<proto::MetaGraphDef>("graph_def {" + Chain() + R"(}
+  const auto model =
+      ParseText<proto::MetaGraphDef>("graph_def {" + Chain() + R"(}
       signature_def { key: "serve" value {
         inputs { key: "in" value { name: "x:0" tensor_shape { dim { size: 4 } } } }
         outputs { key: "b" value { name: "y:0" } }
@@ -279,6 +289,17 @@ TEST(ExecutorImport, TakesTheEntryFromASignature) {
   EXPECT_THAT(outcome.warnings, HasSubstr("drops the MetaGraph"));
   EXPECT_THAT(ImportMessage(model, {.entry = {.signature = "serv"}}).error,
               HasSubstr("no signature 'serv'; the nearest is 'serve'"));
+}
+
+TEST(ExecutorImport, TellsASignaturesTensorsFromItsOps) {
+  const auto model =
+      ParseText<proto::MetaGraphDef>("graph_def {" + Chain() + R"(}
+      signature_def { key: "s" value {
+        outputs { key: "a" value { name: "z" dtype: DT_FLOAT } }
+        outputs { key: "b" value { name: "done" } } } })");
+  EXPECT_THAT(
+      ImportMessage(model, {.entry = {.signature = "s"}}).text,
+      HasSubstr(R"({control_outputs = "done", inputs = "", outputs = "z"})"));
 }
 
 TEST(ExecutorImport, RefusesABadEntry) {
@@ -296,10 +317,13 @@ TEST(ExecutorImport, RefusesABadEntry) {
   EXPECT_THAT(error({.inputs = {{"x"}, {"x:0"}}}), HasSubstr("named twice"));
   EXPECT_THAT(error({.inputs = {{"x", proto::DT_INT32}}}),
               HasSubstr("'f32', not 'i32'"));
+  EXPECT_THAT(error({.inputs = {{"x"}}, .control_outputs = {"x"}}),
+              HasSubstr("control output 'x': it is also an input"));
   EXPECT_THAT(error({.prune = true}), HasSubstr("at least one output"));
   EXPECT_THAT(error({.signature = "s"}), HasSubstr("no signatures"));
   mlir::MLIRContext context;
-  EXPECT_THAT(Import(Parse(Chain()), &context, {.entry = {.outputs = {"z"}}})
+  EXPECT_THAT(Import(ParseText<proto::GraphDef>(Chain()), &context,
+                     {.entry = {.outputs = {"z"}}})
                   .status()
                   .message(),
               HasSubstr("--dialect=executor"));
@@ -314,10 +338,11 @@ TEST(ExecutorImport, TypesUnknownOpsByTheirUses) {
   EXPECT_THAT(
       ImportText(second).error,
       HasSubstr("node 'c': the type of output 0 is not known; use --ops"));
-  const auto ops = Parse<proto::OpList>(R"(op { name: "Custom"
+  const auto ops = ParseText<proto::OpList>(R"(op { name: "Custom"
       output_arg { name: "a" type: DT_BOOL } output_arg { name: "b" type: DT_FLOAT } })");
-  EXPECT_THAT(ImportMessage(Parse(second), {.ops = ops}).text,
-              HasSubstr("-> (tensor<*xi1>, tensor<*xf32>)"));
+  EXPECT_THAT(
+      ImportMessage(ParseText<proto::GraphDef>(second), {.ops = ops}).text,
+      HasSubstr("-> (tensor<*xi1>, tensor<*xf32>)"));
 }
 
 TEST(ExecutorImport, RefusesWhatTheExecutorCannotRun) {
@@ -325,7 +350,11 @@ TEST(ExecutorImport, RefusesWhatTheExecutorCannotRun) {
       ImportText(Node("a", "Abs", {"b"}) + Node("b", "Abs", {"a"})).error,
       HasSubstr("cycle with no NextIteration"));
   EXPECT_THAT(ImportText(Node("n", "NextIteration", {})).error,
-              HasSubstr("cannot have 0 inputs"));
+              HasSubstr("needs an input"));
+  EXPECT_THAT(ImportText(Node("c", "F", {}, "") + R"(library { function {
+                  signature { name: "F" output_arg { name: "r" type: DT_FLOAT } } } })")
+                  .error,
+              HasSubstr("function 'F': one of its results has no value"));
   EXPECT_THAT(ImportText(Input("x") + Node("e", "Enter", {"x"})).error,
               HasSubstr("frame_name"));
 }
@@ -342,7 +371,53 @@ TEST(ExecutorImport, WarnsOnceOfEachKindOfLoss) {
           HasSubstr("drops the full types of nodes: 'a' and 1 more\n"),
           HasSubstr("debug info and unknown fields of nodes: 'a' and 1 more\n"),
           HasSubstr("reserves: 'device' and 1 more\n")));
-  EXPECT_EQ(ImportText(Chain()).warnings, "");
+}
+
+TEST(ExecutorImport, DoesNotWarnOfSpelling) {
+  EXPECT_EQ(
+      ImportText(
+          Chain() + "library {} versions {}" +
+          Node("n", "NoOp", {},
+               With("shape", "tensor { dtype: DT_INT8 tensor_content: 'a' }") +
+                   With("a.b", "i: 1")))
+          .warnings,
+      "");
+}
+
+TEST(ExecutorImport, WarnsOfWhatWouldComeBackChanged) {
+  const auto with = [](const std::string& attrs) {
+    return Node("n", "NoOp", {}, attrs);
+  };
+  const auto calling = [](std::string_view signature, std::string_view more) {
+    return absl::StrCat(Node("n", "F", {}, ""),
+                        "library { function { signature { name: 'F' ",
+                        signature, " } ", more, " } }");
+  };
+  const struct {
+    std::string graph;
+    const char* warning;
+  } cases[] = {
+      {"version: 3", "extra fields of the graph: 'version'"},
+      {with(With("a", "list { shape { dim { name: 'rows' } } }")),
+       "rare fields of values: 'n'"},
+      {with(With("a", "tensor { dtype: DT_FLOAT version_number: 1 }")),
+       "rare fields of values: 'n'"},
+      {with(With("a", "list { s: 'tfdtype$DT_BOOL' }")), "mangled values: 'a'"},
+      {with(With("tf.a", "i: 1")), "reads as others: 'tf.a'"},
+      {with(With("f", "func { name: 'Abs' }") + With("f.a", "i: 1")),
+       "reads as others: 'f.a'"},
+      {Input("a@b"), "a location cannot spell: 'a@b'"},
+      {calling("input_arg { name: 'a' type: DT_VARIANT handle_data { dtype: "
+               "DT_FLOAT shape {} } }",
+               ""),
+       "variant arguments: 'F'"},
+      {calling("control_output: 'k'",
+               Node("m", "NoOp", {}, "", "node_def") +
+                   "control_ret { key: 'k' value: 'm' }"),
+       "the names of the results of functions: 'F'"},
+  };
+  for (const auto& [graph, warning] : cases)
+    EXPECT_THAT(ImportText(graph).warnings, HasSubstr(warning));
 }
 
 TEST(ExecutorImport, KeepsLargeWeights) {

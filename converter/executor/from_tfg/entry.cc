@@ -26,24 +26,26 @@ namespace {
 
 // Lists the dense tensors that a signature's input or output consists of.
 void AddTensors(const proto::TensorInfo& info,
-                std::vector<EntryInput>& tensors) {
+                std::vector<proto::TensorInfo>& tensors) {
   if (info.has_coo_sparse()) {
-    const auto& sparse = info.coo_sparse();
-    tensors.push_back({sparse.indices_tensor_name()});
-    tensors.push_back({sparse.values_tensor_name()});
-    tensors.push_back({sparse.dense_shape_tensor_name()});
+    const auto add = [&](std::string_view name, proto::DataType dtype) {
+      tensors.emplace_back().set_name(name);
+      tensors.back().set_dtype(dtype);
+    };
+    add(info.coo_sparse().indices_tensor_name(), proto::DT_INT64);
+    add(info.coo_sparse().values_tensor_name(), info.dtype());
+    add(info.coo_sparse().dense_shape_tensor_name(), proto::DT_INT64);
   } else if (info.has_composite_tensor()) {
     for (const proto::TensorInfo& part : info.composite_tensor().components())
       AddTensors(part, tensors);
   } else {
-    tensors.push_back({info.name()});
-    if (info.has_tensor_shape()) tensors.back().shape = info.tensor_shape();
+    tensors.push_back(info);
   }
 }
 
-std::vector<EntryInput> TensorsByKey(
+std::vector<proto::TensorInfo> TensorsByKey(
     const google::protobuf::Map<std::string, proto::TensorInfo>& infos) {
-  std::vector<EntryInput> tensors;
+  std::vector<proto::TensorInfo> tensors;
   for (const auto& [key, info] :
        std::map<std::string, proto::TensorInfo>(infos.begin(), infos.end())) {
     AddTensors(info, tensors);
@@ -75,14 +77,17 @@ absl::StatusOr<EntryOptions> FromSignature(const EntryOptions& options,
                         .prune = true};
   // Two keys may stand for one tensor.
   absl::flat_hash_set<std::string> fed;
-  for (EntryInput& input : TensorsByKey(signature.inputs())) {
-    if (fed.insert(input.name).second) entry.inputs.push_back(std::move(input));
+  for (const proto::TensorInfo& input : TensorsByKey(signature.inputs())) {
+    if (!fed.insert(input.name()).second) continue;
+    entry.inputs.push_back({input.name()});
+    if (input.has_tensor_shape())
+      entry.inputs.back().shape = input.tensor_shape();
   }
-  for (EntryInput& output : TensorsByKey(signature.outputs())) {
-    // A signature that only initialises names an op, with no port.
-    (output.name.find(':') == std::string::npos ? entry.control_outputs
-                                                : entry.outputs)
-        .push_back(std::move(output.name));
+  for (const proto::TensorInfo& output : TensorsByKey(signature.outputs())) {
+    // A signature that only initialises names an op, with no port and no type.
+    const bool is_op = output.dtype() == proto::DT_INVALID &&
+                       SplitGraphInput(output.name()).port.empty();
+    (is_op ? entry.control_outputs : entry.outputs).push_back(output.name());
   }
   return entry;
 }
@@ -119,8 +124,12 @@ class Cutter {
     return absl::OkStatus();
   }
 
+  // Call it after `Feed`.
   absl::Status Target(std::string_view name) {
-    ASSIGN_OR_RETURN(graph_.control_results.emplace_back(), FindNode(name));
+    ASSIGN_OR_RETURN(const int node, FindNode(name));
+    if (replaced_.contains(node))
+      return Invalid("it is also an input, and so does not run");
+    graph_.control_results.push_back(node);
     return absl::OkStatus();
   }
 
@@ -194,10 +203,10 @@ absl::Status Cut(const EntryOptions& entry, mlir::MLIRContext* context,
   Cutter cutter(graph, context);
   for (const std::string& name : entry.outputs)
     RETURN_IF_ERROR(Within(cutter.Fetch(name), "output", name));
-  for (const std::string& name : entry.control_outputs)
-    RETURN_IF_ERROR(Within(cutter.Target(name), "control output", name));
   for (const EntryInput& input : entry.inputs)
     RETURN_IF_ERROR(Within(cutter.Feed(input), "input", input.name));
+  for (const std::string& name : entry.control_outputs)
+    RETURN_IF_ERROR(Within(cutter.Target(name), "control output", name));
   cutter.Rewire();
   for (FlatNode& node : graph.nodes) node.is_optional |= entry.prune;
   return absl::OkStatus();

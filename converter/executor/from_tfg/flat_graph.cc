@@ -82,7 +82,7 @@ mlir::Type RefineArgument(mlir::Type type, Hint attrs, Hint input_shape) {
   if (!IsResource(element)) {
     return WithShape(element, input_shape
                                   ? input_shape.attr()
-                                  : attrs["tf._output_shapes"].Item(0).attr());
+                                  : attrs[kArgShapesAttr].Item(0).attr());
   }
   const auto held = attrs[tfg::kArgHandleDataAttr].As<mlir::ArrayAttr>();
   if (!held) return type;
@@ -95,11 +95,11 @@ mlir::Type RefineArgument(mlir::Type type, Hint attrs, Hint input_shape) {
 
 class Flattener {
  public:
-  Flattener(const OpTable& ops, mlir::DictionaryAttr bindings)
-      : ops_(ops), bindings_(bindings) {}
+  Flattener(const Library& library, mlir::DictionaryAttr bindings)
+      : library_(library), bindings_(bindings) {}
 
   absl::Status AddArguments(tfg::FuncOp function) {
-    const proto::OpDef& signature = *ops_.Find(function.getSymName());
+    const proto::OpDef& signature = *library_.ops().Find(function.getSymName());
     const Hint input_shapes(function->getAttr("tf._input_shapes"));
     for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
       RETURN_IF_ERROR(
@@ -123,7 +123,7 @@ class Flattener {
       if (node.definition == nullptr) continue;
       TypeInputs(node.inputs, node.definition->input_arg(), *node.definition,
                  node.attrs);
-      if (RefusesRefs(node.op)) HideRefs(node.inputs);
+      if (RefusesRefs(DialectOpName(node))) HideRefs(node.inputs);
     }
     return absl::OkStatus();
   }
@@ -131,7 +131,7 @@ class Flattener {
   absl::Status AddResults(tfg::FuncOp function) {
     RETURN_IF_ERROR(Connect(&function.getBlock().back(), graph_.results,
                             graph_.control_results));
-    const proto::OpDef& signature = *ops_.Find(function.getSymName());
+    const proto::OpDef& signature = *library_.ops().Find(function.getSymName());
     TypeInputs(graph_.results, signature.output_arg(), signature, bindings_);
     return absl::OkStatus();
   }
@@ -197,7 +197,8 @@ class Flattener {
       node.attrs =
           llvm::cast<mlir::DictionaryAttr>(Bind(node.attrs, bindings_));
     node.op = tfg::TensorFlowOpName(op->getName());
-    node.definition = ops_.Find(node.op);
+    node.is_call = library_.Has(node.op);
+    node.definition = library_.ops().Find(node.op);
     if (node.definition == nullptr) return absl::OkStatus();
     const std::optional<OutputLayout> layout =
         OutputLayout::Resolve(*node.definition, node.attrs);
@@ -261,8 +262,14 @@ class Flattener {
                      "position of its output ", Quoted(selection.getName()),
                      "; define it with --ops");
     }
-    const OutputLayout layout =
-        *OutputLayout::Resolve(*node.definition, node.attrs);
+    auto known = layouts_.find(index);
+    if (known == layouts_.end()) {
+      known = layouts_
+                  .try_emplace(index, *OutputLayout::Resolve(*node.definition,
+                                                             node.attrs))
+                  .first;
+    }
+    const OutputLayout& layout = known->second;
     const std::string output = ":" + selection.getName().str();
     const auto find = [&](int64_t item) {
       return layout.FindResult(absl::StrCat(output, ":", item));
@@ -309,23 +316,26 @@ class Flattener {
     }
   }
 
-  const OpTable& ops_;
+  const Library& library_;
   mlir::DictionaryAttr bindings_;
   FlatGraph graph_;
   llvm::DenseMap<mlir::Operation*, int> indices_;
   std::vector<Ports> arguments_;
+  // Of the nodes whose outputs are read by name, as each takes linear time.
+  llvm::DenseMap<int, OutputLayout> layouts_;
 };
 
 }  // namespace
 
-absl::StatusOr<FlatGraph> Flatten(tfg::GraphOp graph, const OpTable& ops) {
-  Flattener flattener(ops, mlir::DictionaryAttr::get(graph.getContext()));
+absl::StatusOr<FlatGraph> Flatten(tfg::GraphOp graph, const Library& library) {
+  Flattener flattener(library, mlir::DictionaryAttr::get(graph.getContext()));
   RETURN_IF_ERROR(flattener.AddBody(graph.getBlock()));
   FlatGraph flat = std::move(flattener).Finish();
   if (graph.getVersion().getProducer() > kLastProducerWithoutScalars)
     return flat;
   for (FlatNode& node : flat.nodes) {
-    if (node.op != "Placeholder" || node.results.size() != 1) continue;
+    if (DialectOpName(node) != "Placeholder" || node.results.size() != 1)
+      continue;
     const auto type =
         llvm::dyn_cast_if_present<mlir::RankedTensorType>(node.results[0]);
     if (type && type.getRank() == 0)
@@ -336,8 +346,8 @@ absl::StatusOr<FlatGraph> Flatten(tfg::GraphOp graph, const OpTable& ops) {
 
 absl::StatusOr<FlatGraph> Flatten(tfg::FuncOp function,
                                   mlir::DictionaryAttr bindings,
-                                  const OpTable& ops) {
-  Flattener flattener(ops, bindings);
+                                  const Library& library) {
+  Flattener flattener(library, bindings);
   RETURN_IF_ERROR(flattener.AddArguments(function));
   RETURN_IF_ERROR(flattener.AddBody(function.getBlock()));
   RETURN_IF_ERROR(flattener.AddResults(function));
@@ -345,6 +355,7 @@ absl::StatusOr<FlatGraph> Flatten(tfg::FuncOp function,
 }
 
 llvm::StringRef DialectOpName(const FlatNode& node) {
+  if (node.is_call) return kLegacyCall;
   llvm::StringRef op = node.op;
   if (op.consume_front("Ref") && HasRefForm(op)) return op;
   op = node.op;

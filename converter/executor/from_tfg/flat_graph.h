@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "converter/executor/from_tfg/library.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "proto/op_table.h"
 
 namespace graphlift::executor {
 
@@ -30,6 +30,7 @@ struct FlatNode {
   mlir::Operation* source = nullptr;  // Null for an argument.
   std::string name;
   std::string op;
+  bool is_call = false;  // Whether `op` is a function.
   const proto::OpDef* definition = nullptr;
   // Those of the `tfg` node. For an argument, those of the `func.func` one.
   mlir::DictionaryAttr attrs;
@@ -48,18 +49,19 @@ struct FlatGraph {
   std::vector<int> control_results;
 };
 
-absl::StatusOr<FlatGraph> Flatten(tfg::GraphOp graph, const OpTable& ops);
+absl::StatusOr<FlatGraph> Flatten(tfg::GraphOp graph, const Library& library);
 
 // `bindings` has a value for each attribute that the function declares.
 absl::StatusOr<FlatGraph> Flatten(tfg::FuncOp function,
                                   mlir::DictionaryAttr bindings,
-                                  const OpTable& ops);
+                                  const Library& library);
 
 // The ops that are kept, each after its inputs and otherwise in their order.
 // The output of a NextIteration may be read before it; other cycles fail.
 absl::StatusOr<std::vector<int>> SortNodes(const FlatGraph& graph);
 
-// The op's name in the dialect: without "Ref" or "Stateless".
+// The op's name in the dialect: "LegacyCall" for a call, and otherwise
+// without "Ref" or "Stateless".
 llvm::StringRef DialectOpName(const FlatNode& node);
 
 }  // namespace graphlift::executor

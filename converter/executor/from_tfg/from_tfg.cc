@@ -11,6 +11,7 @@
 #include "converter/executor/from_tfg/flat_graph.h"
 #include "converter/executor/from_tfg/islands.h"
 #include "converter/executor/from_tfg/library.h"
+#include "converter/executor/from_tfg/note_losses.h"
 #include "mlir_bridge/diagnostics.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/locations.h"
@@ -29,31 +30,11 @@ mlir::DictionaryAttr VersionsAttr(tf_type::VersionAttr version) {
       .Build();
 }
 
-void NoteSignatureLosses(tfg::FuncOp function, Losses& losses) {
-  const llvm::StringRef name = function.getSymName();
-  if (function.getFunctionType().getNumResults() != 0)
-    losses.Note("the names of the results of functions", name);
-  bool has_more =
-      function->hasAttr(kRestAttr) || function.getDescription().has_value();
-  for (const mlir::ArrayAttr all :
-       {function.getArgAttrsAttr(), function.getResAttrsAttr()}) {
-    if (!all) continue;
-    for (const auto attrs : all.getAsRange<mlir::DictionaryAttr>()) {
-      has_more |= attrs.contains(kArgRestAttr) ||
-                  attrs.contains(tfg::kArgDescriptionAttr) ||
-                  attrs.contains(tfg::kArgFullTypeAttr);
-    }
-  }
-  if (has_more)
-    losses.Note("the descriptions, full types and flags of functions", name);
-}
-
 class ModuleBuilder {
  public:
   ModuleBuilder(mlir::ModuleOp source, OpTable ops)
       : source_(source),
-        ops_(std::move(ops)),
-        library_(source),
+        library_(source, std::move(ops)),
         builder_(source.getContext()),
         module_(mlir::ModuleOp::create(PlaceOnly(source.getLoc()))) {}
 
@@ -77,10 +58,9 @@ class ModuleBuilder {
   absl::Status AddMain(const EntryOptions& entry) {
     FlatGraph flat;
     for (tfg::GraphOp graph : source_.getOps<tfg::GraphOp>()) {
-      ASSIGN_OR_RETURN(flat, Flatten(graph, ops_));
+      ASSIGN_OR_RETURN(flat, Flatten(graph, library_));
       (*module_)->setAttr(kVersionsAttr, VersionsAttr(graph.getVersion()));
-      if (graph->hasAttr(kRestAttr))
-        losses_.Note("the debug info and other extra fields of the graph", "");
+      NoteGraphLosses(graph, losses_);
     }
     ASSIGN_OR_RETURN(const mlir::DictionaryAttr names,
                      ApplyEntry(entry, source_, flat));
@@ -93,7 +73,7 @@ class ModuleBuilder {
   absl::Status AddFunction(Library::Instance instance) {
     tfg::FuncOp source = instance.function;
     ASSIGN_OR_RETURN(const FlatGraph flat,
-                     Flatten(source, instance.bindings, ops_));
+                     Flatten(source, instance.bindings, library_));
     ASSIGN_OR_RETURN(
         mlir::func::FuncOp function,
         BuildFunction(instance.name, flat, *module_, library_, losses_));
@@ -110,7 +90,7 @@ class ModuleBuilder {
                        library_.Use(gradient.getAttr(), bindings));
       function->setAttr(kGradientAttr, symbol);
     }
-    NoteSignatureLosses(source, losses_);
+    NoteFunctionLosses(source, losses_);
     return AddArgumentAttrs(source, flat, function);
   }
 
@@ -140,7 +120,7 @@ class ModuleBuilder {
                        OwnValues(flat.nodes[argument].attrs));
       // The type has taken its place.
       if (!IsResource(flat.nodes[argument].results[0]))
-        all.back().erase("tf._output_shapes");
+        all.back().erase(kArgShapesAttr);
     }
     if (const auto keys = source.getResourceArgUniqueIdsKeysAttr();
         keys && !keys.empty()) {
@@ -171,7 +151,6 @@ class ModuleBuilder {
     const std::string place = PlaceOf(source_);
     losses_.Report(place, "the executor dialect", warn);
     for (const mlir::StringAttr name : library_.missing()) {
-      if (ops_.Find(name.strref()) != nullptr) continue;
       warn(FormatWarning(
           place,
           absl::StrCat("the function ", Quoted(name.strref()),
@@ -180,7 +159,6 @@ class ModuleBuilder {
   }
 
   mlir::ModuleOp source_;
-  OpTable ops_;
   Library library_;
   Losses losses_;
   mlir::Builder builder_;

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "converter/executor/common.h"
 #include "converter/executor/derived_attrs.h"
+#include "converter/executor/from_tfg/note_losses.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/dialect/tf_executor.h"
@@ -141,18 +143,13 @@ class GraphBuilder {
   }
 
   // The node's AttrValues and the defaults of those that it lacks.
-  mlir::NamedAttrList ValuesOf(const FlatNode& node) {
+  mlir::NamedAttrList AttrValuesOf(const FlatNode& node) {
     mlir::NamedAttrList values;
     for (const mlir::NamedAttribute attr : node.attrs) {
       const llvm::StringRef name = attr.getName();
-      if (name == tfg::kFullTypeAttr) {
-        losses_.Note("the full types of nodes", node.name);
-      } else if (name == kOutputShapesAttr) {
-        losses_.Note("the '_output_shapes' of nodes", node.name);
-      } else if (name == kDeviceAttr || name == "name" ||
-                 name != tfg::AttrKey(name)) {
+      if (name == kDeviceAttr || name == "name" || name != tfg::AttrKey(name)) {
         losses_.Note("attributes whose names it reserves", tfg::AttrKey(name));
-      } else if (!tfg::IsNodeField(name)) {
+      } else if (name != kOutputShapesAttr && !tfg::IsNodeField(name)) {
         values.append(attr);
       }
     }
@@ -172,13 +169,12 @@ class GraphBuilder {
         .attr;
   }
 
-  absl::StatusOr<mlir::NamedAttrList> AttrsOf(const FlatNode& node,
-                                              bool is_call) {
-    mlir::NamedAttrList values = ValuesOf(node);
+  absl::StatusOr<mlir::NamedAttrList> AttrsOf(const FlatNode& node) {
+    mlir::NamedAttrList values = AttrValuesOf(node);
     mlir::NamedAttrList attrs;
     attrs.set(kDeviceAttr,
               builder_.getStringAttr(tfg::NodeDevice(node.source)));
-    if (is_call) {
+    if (node.is_call) {
       ASSIGN_OR_RETURN(const mlir::Attribute callee,
                        library_.Use(builder_.getStringAttr(node.op), values));
       if (values.erase(kCalleeAttr))
@@ -207,12 +203,9 @@ class GraphBuilder {
                                      : "use --ops to define the op ",
                      Quoted(node.op));
     }
-    if (HintsOf(node.source)[hint::kRest])
-      losses_.Note("the debug info and unknown fields of nodes", node.name);
-    const bool is_call = library_.Has(node.op);
-    ASSIGN_OR_RETURN(mlir::NamedAttrList attrs, AttrsOf(node, is_call));
-    const llvm::StringRef op =
-        is_call ? llvm::StringRef(kLegacyCall) : DialectOpName(node);
+    NoteNodeLosses(node.source, losses_);
+    ASSIGN_OR_RETURN(mlir::NamedAttrList attrs, AttrsOf(node));
+    const llvm::StringRef op = DialectOpName(node);
     const Values inputs = ValuesOf(node.inputs);
     const Values controls = ControlsOf(node.controls);
     if (IsControlFlow(op))
@@ -222,7 +215,7 @@ class GraphBuilder {
       if (op == "While" && Hint(attrs.get("output_shapes")).Item(0))
         attrs.set(kShapeInvariantAttr, builder_.getUnitAttr());
     }
-    if (!is_call && node.definition != nullptr) {
+    if (!node.is_call && node.definition != nullptr) {
       RemoveDerivedAttrs({op, *node.definition, mlir::ValueRange(inputs),
                           node.results, builder_.getContext()},
                          attrs);
@@ -246,10 +239,8 @@ class GraphBuilder {
     const FlatNode& node = graph_.nodes[index];
     const llvm::StringRef op = DialectOpName(node);
     // The verifier checks the other counts.
-    if (operands.empty() && op != "ControlTrigger") {
-      return Invalid(Quoted(node.op), " cannot have ", operands.size(),
-                     " inputs");
-    }
+    if (operands.empty() && op != "ControlTrigger")
+      return Invalid(Quoted(node.op), " needs an input");
     auto types = node.results;
     if (op == "Merge" && types.size() == 2)
       types[1] = mlir::RankedTensorType::get({}, builder_.getI32Type());

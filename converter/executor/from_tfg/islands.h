@@ -4,9 +4,9 @@
 #define GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_ISLANDS_H_
 
 #include "absl/status/statusor.h"
-#include "converter/executor/common.h"
 #include "converter/executor/from_tfg/flat_graph.h"
 #include "converter/executor/from_tfg/library.h"
+#include "converter/executor/losses.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace graphlift::executor {

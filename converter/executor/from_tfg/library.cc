@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "converter/executor/common.h"
 #include "llvm/ADT/DenseSet.h"
 #include "mlir_bridge/hints.h"
 #include "proto/status.h"
@@ -36,7 +37,8 @@ absl::StatusOr<mlir::DictionaryAttr> TakeBindings(tfg::FuncOp function,
 
 }  // namespace
 
-Library::Library(mlir::ModuleOp module) : context_(module.getContext()) {
+Library::Library(mlir::ModuleOp module, OpTable ops)
+    : context_(module.getContext()), ops_(std::move(ops)) {
   for (tfg::FuncOp function : module.getOps<tfg::FuncOp>())
     functions_.insert({function.getSymNameAttr(), function});
 }
@@ -50,7 +52,8 @@ absl::StatusOr<mlir::FlatSymbolRefAttr> Library::Use(
     mlir::StringAttr name, mlir::NamedAttrList& attrs) {
   const tfg::FuncOp function = functions_.lookup(name);
   if (!function) {
-    missing_.insert(name);
+    // SymbolicGradient, for one, may name an op.
+    if (ops_.Find(name.strref()) == nullptr) missing_.insert(name);
     return mlir::FlatSymbolRefAttr::get(name);
   }
   ASSIGN_OR_RETURN(const mlir::DictionaryAttr bindings,
@@ -110,11 +113,13 @@ void Library::NoteUnused(Losses& losses) const {
 
 mlir::StringAttr Library::NameInstance(mlir::StringAttr name,
                                        mlir::DictionaryAttr bindings) {
-  if (bindings.empty() && name != kMain) return name;
+  // TensorFlow refuses a function that is named like one of its ops.
+  if (bindings.empty() && name != kMain && !ops_.FindBuiltin(name.strref()))
+    return name;
   std::string unique;
   do {
     unique = absl::StrCat(name.str(), "_", renamed_++);
-  } while (Has(unique));
+  } while (ops_.Find(unique) != nullptr);
   return mlir::StringAttr::get(context_, unique);
 }
 

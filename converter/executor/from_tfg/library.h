@@ -10,12 +10,13 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "converter/executor/common.h"
+#include "converter/executor/losses.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir_bridge/dialect/tfg.h"
+#include "proto/op_table.h"
 
 namespace graphlift::executor {
 
@@ -28,8 +29,10 @@ class Library {
     int depth = 0;  // How many generic functions led to it.
   };
 
-  explicit Library(mlir::ModuleOp module);
+  // `ops` are those of `module`, and so include its functions.
+  Library(mlir::ModuleOp module, OpTable ops);
 
+  const OpTable& ops() const { return ops_; }
   bool Has(llvm::StringRef function) const;
 
   // The symbol for a call with `attrs`, which lose those that the function
@@ -55,6 +58,7 @@ class Library {
                                 mlir::DictionaryAttr bindings);
 
   mlir::MLIRContext* context_;
+  OpTable ops_;
   llvm::MapVector<mlir::StringAttr, tfg::FuncOp> functions_;
   llvm::DenseMap<std::pair<mlir::StringAttr, mlir::DictionaryAttr>, size_t>
       indices_;

@@ -31,6 +31,8 @@ absl::StatusOr<std::vector<int>> SortNodes(const FlatGraph& graph) {
       const FlatNode& node = graph.nodes[index];
       states[index] = State::kOpen;
       if (node.kind == FlatNode::Kind::kMissing) {
+        if (node.name.empty())
+          return Invalid("one of its results has no value");
         return Invalid("the node ", Quoted(node.name), " is read but missing",
                        "; in the main graph, --inputs can stand in for it");
       }

@@ -22,13 +22,13 @@ class Silence : public google::protobuf::io::ErrorCollector {
 absl::StatusOr<mlir::Attribute> Demangle(mlir::StringAttr attr) {
   mlir::MLIRContext* context = attr.getContext();
   llvm::StringRef text = attr.getValue();
-  if (text.consume_front("tfdtype$")) {
+  if (text.consume_front(kMangledType)) {
     proto::DataType dtype = proto::DT_INVALID;
     if (!proto::DataType_Parse(text, &dtype))
       return Invalid(Quoted(attr.getValue()), " names no DataType");
     return mlir::TypeAttr::get(LiftDataType(dtype, context));
   }
-  if (text.consume_front("tfshape$")) {
+  if (text.consume_front(kMangledShape)) {
     proto::TensorShapeProto shape;
     Silence silence;
     google::protobuf::TextFormat::Parser parser;
@@ -37,7 +37,7 @@ absl::StatusOr<mlir::Attribute> Demangle(mlir::StringAttr attr) {
       return Invalid(Quoted(attr.getValue()), " spells no shape");
     return LiftShape(shape, context);
   }
-  if (!text.starts_with("tftensor$")) return attr;
+  if (!text.starts_with(kMangledTensor)) return attr;
   ASSIGN_OR_RETURN(const proto::TensorProto tensor, DemangleTensor(text));
   const auto type = llvm::cast<mlir::ShapedType>(
       LiftTensorType(tensor.dtype(), tensor.tensor_shape(), context));
@@ -97,7 +97,11 @@ absl::StatusOr<mlir::NamedAttrList> ConvertAll(
     const absl::StatusOr<mlir::Attribute> value =
         Convert(attr.getValue(), depth);
     RETURN_IF_ERROR(Within(value.status(), "attribute", key));
-    values.set(key, *value);
+    const mlir::Attribute other = values.set(key, *value);
+    if (other && other != *value) {
+      return Invalid("the attribute ", Quoted(key),
+                     " has two values, one with the prefix 'tf.'");
+    }
   }
   mlir::NamedAttrList own;
   llvm::SmallMapVector<llvm::StringRef, mlir::NamedAttrList, 2> of_funcs;

@@ -21,11 +21,16 @@ absl::Status AtOp(const absl::Status& status, mlir::Operation* op) {
                  PlaceOf(op));
 }
 
+bool IsSwitch(mlir::Operation* node) {
+  const std::string op = tfg::TensorFlowOpName(node->getName());
+  return op == "Switch" || op == "RefSwitch" || op == "_SwitchN";
+}
+
 // The verifier has made sure that each value is defined before its uses.
 class BodyConverter {
  public:
-  BodyConverter(const OpTable& ops, const Effects& effects, NodeList& nodes)
-      : ops_(ops), effects_(effects), nodes_(nodes) {}
+  BodyConverter(const ModuleState& module, NodeList& nodes)
+      : module_(module), nodes_(nodes) {}
 
   absl::StatusOr<BodyResults> Convert(mlir::Block& body,
                                       mlir::ValueRange arguments) {
@@ -49,6 +54,7 @@ class BodyConverter {
     mlir::Operation* end = &body.back();
     if (!llvm::isa<mlir::func::ReturnOp>(end))
       return AtOp(Invalid("a function must end with 'return'"), end);
+    NoteAttrs(end);
     results.values = Lookup(end->getOperands());
     results.last_effect = plain.last_effect;
     return results;
@@ -72,7 +78,7 @@ class BodyConverter {
   absl::StatusOr<mlir::Operation*> AddNode(mlir::Operation* op,
                                            mlir::ValueRange inputs,
                                            const Values& controls) {
-    absl::StatusOr<NodeSpec> node = DescribeNode(op, ops_);
+    absl::StatusOr<NodeSpec> node = DescribeNode(op, module_);
     RETURN_IF_ERROR(AtOp(node.status(), op));
     node->inputs = Lookup(inputs);
     node->controls = controls;
@@ -80,7 +86,7 @@ class BodyConverter {
   }
 
   absl::Status AddInOrder(mlir::Operation* op, Sequence& sequence) {
-    const bool has_effect = effects_.OfOp(op);
+    const bool has_effect = module_.effects.OfOp(op);
     const auto is_local = [&](mlir::Value value) {
       return value.getDefiningOp() && value.getParentBlock() == op->getBlock();
     };
@@ -100,6 +106,8 @@ class BodyConverter {
 
   absl::Status AddGraph(tf_executor::GraphOp graph) {
     mlir::Block& body = graph.getBody().front();
+    NoteAttrs(graph);
+    NoteAttrs(&body.back());
     has_control_flow_ = !llvm::all_of(body.without_terminator(),
                                       llvm::IsaPred<tf_executor::IslandOp>);
     for (mlir::Operation& op : body.without_terminator()) {
@@ -131,8 +139,13 @@ class BodyConverter {
 
   // The node gets its inputs when the sink is reached.
   absl::Status AddSource(tf_executor::SourceOp source) {
-    ASSIGN_OR_RETURN(mlir::Operation * node,
-                     AddNode(*source.getToken().user_begin(), {}, {}));
+    mlir::Operation* sink = *source.getToken().user_begin();
+    for (const mlir::NamedAttribute attr : source->getAttrs()) {
+      if (sink->getAttr(attr.getName()) != attr.getValue())
+        module_.losses.NoteEach(
+            "the attributes that a NextIteration's sink does not share", attr);
+    }
+    ASSIGN_OR_RETURN(mlir::Operation * node, AddNode(sink, {}, {}));
     values_.map(source.getOutput(), node->getResult(0));
     values_.map(source.getToken(), tfg::ControlResult(node));
     values_.map(source.getControl(), tfg::ControlResult(node));
@@ -140,13 +153,18 @@ class BodyConverter {
   }
 
   absl::Status AddIsland(tf_executor::IslandOp island) {
+    mlir::Block& body = island.getBody().front();
+    NoteAttrs(island);
+    NoteAttrs(&body.back());
     if (mlir::Operation* wrapped = tf_executor::WrappedOp(island))
       return AddWhole(wrapped, island);
-    mlir::Block& body = island.getBody().front();
     Sequence sequence = {.gate = Lookup(island.getControlInputs())};
     if (has_control_flow_) AwaitCaptures(body, sequence.gate);
-    if (sequence.gate.size() > 1 && llvm::hasNItemsOrMore(body, 3))
-      sequence.gate = {Join(sequence.gate, island)};
+    // Many ops or results must not each get many control edges.
+    if (sequence.gate.size() > 1 &&
+        (llvm::hasNItemsOrMore(body, 3) || island.getOutputs().size() > 1)) {
+      sequence.gate = {nodes_.Join(sequence.gate, island.getLoc())};
+    }
     for (mlir::Operation& op : body.without_terminator())
       RETURN_IF_ERROR(AddInOrder(&op, sequence));
     for (auto [result, yielded] :
@@ -167,10 +185,10 @@ class BodyConverter {
                             ->getResult(0));
     }
     if (island.getControl().use_empty()) return absl::OkStatus();
-    values_.map(
-        island.getControl(),
-        Join(sequence.controls.empty() ? sequence.gate : sequence.controls,
-             island));
+    values_.map(island.getControl(),
+                nodes_.Join(sequence.controls.empty() ? sequence.gate
+                                                      : sequence.controls,
+                            island.getLoc()));
     return absl::OkStatus();
   }
 
@@ -189,23 +207,23 @@ class BodyConverter {
     }
     for (const mlir::Value capture : captures) {
       const mlir::Value value = values_.lookup(capture);
+      // Another island may have passed it on from an argument or a switch.
+      mlir::Operation* node = value.getDefiningOp();
+      if (node == nullptr) continue;
       // The control token of a switch is live whichever output it takes.
-      const bool is_branch =
-          llvm::isa<tf_executor::SwitchOp, tf_executor::SwitchNOp>(
-              capture.getDefiningOp());
-      gate.push_back(tfg::ControlResult(
-          is_branch ? nodes_.AddIdentity({value}, {}, capture.getLoc())
-                    : value.getDefiningOp()));
+      if (IsSwitch(node))
+        node = nodes_.AddIdentity({value}, {}, capture.getLoc());
+      gate.push_back(tfg::ControlResult(node));
     }
   }
 
-  mlir::Value Join(const Values& controls, mlir::Operation* island) {
-    if (controls.size() == 1) return controls.front();
-    return tfg::ControlResult(nodes_.AddNoOp(controls, island->getLoc()));
+  // For an op that holds nodes, or that ends such an op.
+  void NoteAttrs(mlir::Operation* op) {
+    module_.losses.NoteEach("the attributes of ops that are no nodes",
+                            op->getAttrs());
   }
 
-  const OpTable& ops_;
-  const Effects& effects_;
+  const ModuleState& module_;
   NodeList& nodes_;
   mlir::IRMapping values_;
   bool has_control_flow_ = false;
@@ -215,12 +233,11 @@ class BodyConverter {
 
 absl::StatusOr<BodyResults> ConvertBody(mlir::func::FuncOp function,
                                         mlir::ValueRange arguments,
-                                        const OpTable& ops,
-                                        const Effects& effects,
+                                        const ModuleState& module,
                                         NodeList& nodes) {
   if (!function.getBody().hasOneBlock())
     return Invalid("only a body of one block has a GraphDef form");
-  return BodyConverter(ops, effects, nodes)
+  return BodyConverter(module, nodes)
       .Convert(function.getBody().front(), arguments);
 }
 

@@ -4,10 +4,9 @@
 #define GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_BODY_H_
 
 #include "absl/status/statusor.h"
-#include "converter/executor/to_tfg/effects.h"
+#include "converter/executor/to_tfg/module_state.h"
 #include "converter/executor/to_tfg/node_list.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "proto/op_table.h"
 
 namespace graphlift::executor {
 
@@ -23,8 +22,7 @@ struct BodyResults {
 // Adds the nodes to `nodes`. `arguments` stand for those of the function.
 absl::StatusOr<BodyResults> ConvertBody(mlir::func::FuncOp function,
                                         mlir::ValueRange arguments,
-                                        const OpTable& ops,
-                                        const Effects& effects,
+                                        const ModuleState& module,
                                         NodeList& nodes);
 
 }  // namespace graphlift::executor

@@ -1,6 +1,7 @@
 #include "converter/executor/to_tfg/describe_node.h"
 
 #include <string>
+#include <utility>
 
 #include "converter/executor/common.h"
 #include "converter/executor/derived_attrs.h"
@@ -33,7 +34,8 @@ absl::Status CheckHasNodeForm(mlir::Operation* op, const OpTable& ops) {
                      : "");
 }
 
-absl::Status DescribeCall(llvm::StringRef callee_attr, NodeSpec& node) {
+absl::Status DescribeCall(llvm::StringRef callee_attr, NodeSpec& node,
+                          Losses& losses) {
   const auto callee = llvm::dyn_cast_if_present<tf_type::FuncAttr>(
       node.attrs.erase(callee_attr));
   if (!callee) {
@@ -43,13 +45,25 @@ absl::Status DescribeCall(llvm::StringRef callee_attr, NodeSpec& node) {
   node.op = callee.getFunction().getValue();
   for (const mlir::NamedAttribute attr : callee.getAttrs())
     node.attrs.set(attr.getName(), attr.getValue());
-  for (const llvm::StringRef name : {"arg_attrs", "res_attrs", "no_inline"})
-    node.attrs.erase(name);
+  for (const llvm::StringRef name : {"arg_attrs", "res_attrs", "no_inline"}) {
+    if (node.attrs.erase(name))
+      losses.Note("MLIR's own attributes of calls", name);
+  }
   if (node.attrs.get(kNoCallInferenceAttr) ==
       mlir::BoolAttr::get(callee.getContext(), false)) {
     node.attrs.erase(kNoCallInferenceAttr);
   }
   return absl::OkStatus();
+}
+
+// TensorFlow still reads the names that MLIR used to give these attributes.
+void RespellSegmentSizes(mlir::NamedAttrList& attrs) {
+  for (const auto& [old_name, name] :
+       {std::pair("operand_segment_sizes", "operandSegmentSizes"),
+        std::pair("result_segment_sizes", "resultSegmentSizes")}) {
+    if (llvm::isa_and_present<mlir::DenseI32ArrayAttr>(attrs.get(old_name)))
+      attrs.set(name, attrs.erase(old_name));
+  }
 }
 
 // Undoes the ways in which the dialect's op differs from TensorFlow's node.
@@ -87,22 +101,31 @@ void AddOutputShapes(mlir::MLIRContext* context, NodeSpec& node) {
 }
 
 // Moves the device, and the name if the location has none, to their fields.
-absl::Status TakeFields(mlir::NamedAttrList& attrs, NodeSpec& node) {
+absl::Status TakeFields(mlir::NamedAttrList& attrs, NodeSpec& node,
+                        Losses& losses) {
   if (const mlir::Attribute device = attrs.erase(kDeviceAttr)) {
     if (!llvm::isa<mlir::StringAttr>(device))
       return Invalid("the attribute 'device' must be a string");
     node.device = llvm::cast<mlir::StringAttr>(device).getValue();
   }
-  const auto name =
-      llvm::dyn_cast_if_present<mlir::StringAttr>(attrs.erase("name"));
-  if (name && node.name.empty()) node.name = LegalName(name.getValue());
+  if (const mlir::Attribute stated = attrs.erase("name")) {
+    const auto name = llvm::dyn_cast<mlir::StringAttr>(stated);
+    if (name && node.name.empty()) node.name = name.str();
+    if (!name || name.getValue() != node.name)
+      losses.Note("a 'name' attribute that is not the node's name", node.name);
+  }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op, const OpTable& ops) {
-  RETURN_IF_ERROR(CheckHasNodeForm(op, ops));
+absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op,
+                                      const ModuleState& module) {
+  RETURN_IF_ERROR(CheckHasNodeForm(op, module.ops));
+  if (llvm::is_contained(Callees(op), module.entry)) {
+    module.losses.Note("the entry function from its library, though it is used",
+                       module.entry.strref());
+  }
   NodeSpec node = {.op = op->getName().stripDialect().str(),
                    .name = NameIn(op->getLoc()),
                    .location = op->getLoc()};
@@ -124,13 +147,14 @@ absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op, const OpTable& ops) {
     return Invalid("its properties must be a dictionary");
   }
   mlir::NamedAttrList attrs = tfg::AttrsWithProperties(op);
-  RETURN_IF_ERROR(TakeFields(attrs, node));
+  RETURN_IF_ERROR(TakeFields(attrs, node, module.losses));
+  RespellSegmentSizes(attrs);
   ASSIGN_OR_RETURN(node.attrs, ToAttrValues(attrs));
   if (llvm::isa<mlir::func::CallOp>(op)) {
-    RETURN_IF_ERROR(DescribeCall("callee", node));
+    RETURN_IF_ERROR(DescribeCall("callee", node, module.losses));
   } else if (node.op == kLegacyCall) {
-    RETURN_IF_ERROR(DescribeCall(kCalleeAttr, node));
-  } else if (const proto::OpDef* definition = ops.Find(node.op)) {
+    RETURN_IF_ERROR(DescribeCall(kCalleeAttr, node, module.losses));
+  } else if (const proto::OpDef* definition = module.ops.Find(node.op)) {
     RETURN_IF_ERROR(RestoreDerivedAttrs(
         {node.op, *definition, operands, results, op->getContext()},
         node.attrs));

@@ -4,13 +4,14 @@
 #define GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_DESCRIBE_NODE_H_
 
 #include "absl/status/statusor.h"
+#include "converter/executor/to_tfg/module_state.h"
 #include "converter/executor/to_tfg/node_list.h"
-#include "proto/op_table.h"
 
 namespace graphlift::executor {
 
 // Fills in all but the inputs. A NextIteration is described by its sink.
-absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op, const OpTable& ops);
+absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op,
+                                      const ModuleState& module);
 
 // Fails unless `type` is a tensor of a DataType.
 absl::Status CheckTensorType(mlir::Type type);

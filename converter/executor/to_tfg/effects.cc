@@ -7,7 +7,6 @@
 #include "mlir_bridge/dialect/tf_type.h"
 
 namespace graphlift::executor {
-namespace {
 
 llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op) {
   llvm::SmallVector<mlir::StringAttr> callees;
@@ -25,13 +24,11 @@ llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op) {
   return callees;
 }
 
-}  // namespace
-
 Effects::Effects(mlir::ModuleOp module, const OpTable& ops) : ops_(ops) {
   llvm::DenseMap<mlir::StringAttr, llvm::SmallVector<mlir::StringAttr>> callers;
   for (auto function : module.getOps<mlir::func::FuncOp>()) {
     bool is_pure = !function.isExternal() && !function->hasAttr(kStatefulAttr);
-    // Nothing calls the main graph, which is often most of the module.
+    // The main graph, often most of the module, does not become a function.
     if (!is_pure || function.getSymName() == kMain) continue;
     function.getBody().walk([&](mlir::Operation* op) {
       is_pure = is_pure && !OfOpItself(op);

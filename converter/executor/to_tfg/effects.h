@@ -9,6 +9,9 @@
 
 namespace graphlift::executor {
 
+// The functions that the attributes of `op` name.
+llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op);
+
 // What is unknown, be it an op or a function, is taken to have effects.
 class Effects {
  public:

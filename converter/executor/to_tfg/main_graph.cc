@@ -7,16 +7,19 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "converter/executor/common.h"
 #include "converter/executor/to_tfg/attribute_rules.h"
 #include "converter/executor/to_tfg/body.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/nodes.h"
-#include "mlir_bridge/hints.h"
 #include "proto/status.h"
 #include "proto/tensor_name.h"
 
 namespace graphlift::executor {
 namespace {
+
+constexpr std::string_view kEndpointAttrs =
+    "attributes of arguments and results";
 
 struct Endpoint {
   std::string node;
@@ -29,15 +32,17 @@ struct EntryNames {
   std::vector<Endpoint> control_outputs;
 };
 
-absl::StatusOr<std::vector<Endpoint>> ParseNames(mlir::Attribute entry,
-                                                 llvm::StringRef key) {
-  const auto text = Hint(entry)[key].As<mlir::StringAttr>();
-  if (!text && entry && key != "control_outputs") {
+// Takes the list `key` out of `entry`.
+absl::StatusOr<std::vector<Endpoint>> TakeNames(mlir::NamedAttrList& entry,
+                                                llvm::StringRef key,
+                                                Losses& losses) {
+  const auto text =
+      llvm::dyn_cast_if_present<mlir::StringAttr>(entry.erase(key));
+  if (!text) {
     return Invalid(Quoted(kEntryAttr), " needs the string ", Quoted(key),
                    ", even if it is empty");
   }
   std::vector<Endpoint> names;
-  if (!text) return names;
   for (const std::string_view name : absl::StrSplit(
            std::string_view(text.getValue()), ',', absl::SkipEmpty())) {
     const TensorName parts = SplitGraphInput(name);
@@ -45,7 +50,7 @@ absl::StatusOr<std::vector<Endpoint>> ParseNames(mlir::Attribute entry,
     if (parts.node.empty() || port >= kMostOutputs)
       return Invalid(Quoted(name), " in ", Quoted(kEntryAttr),
                      " names no tensor");
-    names.push_back({LegalName(parts.node), port});
+    names.push_back({LegalName(parts.node, losses), port});
   }
   return names;
 }
@@ -62,12 +67,22 @@ absl::Status Complete(std::vector<Endpoint>& names, size_t count,
   return absl::OkStatus();
 }
 
-absl::StatusOr<EntryNames> NamesOf(mlir::func::FuncOp function) {
-  const mlir::Attribute entry = function->getAttr(kEntryAttr);
+absl::StatusOr<EntryNames> NamesOf(mlir::func::FuncOp function,
+                                   Losses& losses) {
+  constexpr std::string_view kDropped = "the attributes of the entry function";
+  mlir::NamedAttrList attrs = function->getDiscardableAttrDictionary();
   EntryNames names;
-  ASSIGN_OR_RETURN(names.inputs, ParseNames(entry, "inputs"));
-  ASSIGN_OR_RETURN(names.outputs, ParseNames(entry, "outputs"));
-  ASSIGN_OR_RETURN(names.control_outputs, ParseNames(entry, "control_outputs"));
+  if (const mlir::Attribute stated = attrs.erase(kEntryAttr)) {
+    mlir::NamedAttrList entry = llvm::dyn_cast<mlir::DictionaryAttr>(stated);
+    ASSIGN_OR_RETURN(names.inputs, TakeNames(entry, "inputs", losses));
+    ASSIGN_OR_RETURN(names.outputs, TakeNames(entry, "outputs", losses));
+    if (entry.get("control_outputs")) {
+      ASSIGN_OR_RETURN(names.control_outputs,
+                       TakeNames(entry, "control_outputs", losses));
+    }
+    losses.NoteEach(kDropped, entry);
+  }
+  losses.NoteEach(kDropped, attrs);
   RETURN_IF_ERROR(Complete(names.inputs, function.getNumArguments(), "input"));
   RETURN_IF_ERROR(Complete(names.outputs, function.getNumResults(), "output"));
   return names;
@@ -81,10 +96,11 @@ class MainConverter {
         is_runnable_(style == EntryNodes::kPlaceholders),
         module_(module),
         builder_(function.getContext()),
-        nodes_(graph, function.getContext()) {}
+        nodes_(graph, function.getContext(), module.losses) {}
 
   absl::Status Convert() {
-    ASSIGN_OR_RETURN(const EntryNames names, NamesOf(function_));
+    ASSIGN_OR_RETURN(const EntryNames names,
+                     NamesOf(function_, module_.losses));
     Values arguments;
     for (const auto [index, name] : llvm::enumerate(names.inputs)) {
       const absl::StatusOr<mlir::Value> argument = AddInput(index, name);
@@ -92,21 +108,25 @@ class MainConverter {
       arguments.push_back(*argument);
     }
     ASSIGN_OR_RETURN(const BodyResults results,
-                     ConvertBody(function_, arguments, module_.ops,
-                                 module_.effects, nodes_));
+                     ConvertBody(function_, arguments, module_, nodes_));
     // Whoever fetches an output must also run what has no name to be run by.
     Values waits;
     if (results.last_effect) waits = {results.last_effect};
     if (is_runnable_) {
       if (names.control_outputs.empty())
         llvm::append_range(waits, results.targets);
+      if (waits.size() > 1 && results.values.size() > 1)
+        waits = {nodes_.Join(waits, function_.getLoc())};
       RETURN_IF_ERROR(NameOutputs(names.outputs, results.values, waits));
       NameTargets(names.control_outputs, results);
     } else {
       RETURN_IF_ERROR(AddRetvals(names.outputs, results.values, waits));
+      if (!results.targets.empty())
+        module_.losses.Note("the list of the entry function's control outputs",
+                            "");
     }
     nodes_.NameTheRest();
-    if (is_runnable_) nodes_.DropStaleColocations(module_.losses);
+    if (is_runnable_) nodes_.DropStaleColocations();
     return absl::OkStatus();
   }
 
@@ -116,16 +136,21 @@ class MainConverter {
                                     mlir::DictionaryAttr stated) {
     NodeSpec node = {.op = std::move(op), .location = function_.getLoc()};
     mlir::NamedAttrList attrs = stated;
-    if (const auto device =
-            Hint(attrs.erase(kArgDeviceAttr)).As<mlir::StringAttr>())
-      node.device = device.getValue();
-    attrs.erase("tf.aliasing_output");
+    if (const mlir::Attribute device = attrs.erase(kArgDeviceAttr)) {
+      if (!llvm::isa<mlir::StringAttr>(device))
+        return Invalid("the attribute ", Quoted(kArgDeviceAttr),
+                       " must be a string");
+      node.device = llvm::cast<mlir::StringAttr>(device).getValue();
+    }
+    // TensorFlow's exporter leaves this one out too.
+    if (constexpr llvm::StringLiteral kAlias = "tf.aliasing_output";
+        attrs.erase(kAlias))
+      module_.losses.Note(kEndpointAttrs, kAlias);
     ASSIGN_OR_RETURN(const mlir::NamedAttrList values, ToAttrValues(attrs));
     for (const mlir::NamedAttribute value : values) {
       // A session objects to attributes that the op does not declare.
       if (is_runnable_ && !value.getName().strref().starts_with("_")) {
-        module_.losses.Note("attributes of arguments and results",
-                            value.getName().strref());
+        module_.losses.Note(kEndpointAttrs, value.getName().strref());
       } else {
         node.attrs.append(value);
       }
@@ -191,10 +216,7 @@ class MainConverter {
     for (const auto [index, name, value] : llvm::enumerate(names, values)) {
       if (const mlir::DictionaryAttr attrs =
               function_.getResultAttrDict(index)) {
-        for (const mlir::NamedAttribute attr : attrs) {
-          module_.losses.Note("attributes of arguments and results",
-                              attr.getName().strref());
-        }
+        module_.losses.NoteEach(kEndpointAttrs, attrs.getValue());
       }
       if (by_node[name.node].emplace(name.port, value).first->second != value) {
         return Invalid("two results are named ",

@@ -4,20 +4,11 @@
 #define GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_MAIN_GRAPH_H_
 
 #include "absl/status/status.h"
-#include "converter/executor/common.h"
-#include "converter/executor/to_tfg/effects.h"
+#include "converter/executor/to_tfg/module_state.h"
 #include "graphlift/executor_options.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "proto/op_table.h"
 
 namespace graphlift::executor {
-
-// What the conversions of all functions of a module share.
-struct ModuleState {
-  const OpTable& ops;
-  const Effects& effects;
-  Losses& losses;
-};
 
 absl::Status ConvertMain(mlir::func::FuncOp function, EntryNodes style,
                          const ModuleState& module, mlir::Block& graph);

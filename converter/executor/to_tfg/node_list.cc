@@ -1,12 +1,25 @@
 #include "converter/executor/to_tfg/node_list.h"
 
 #include "absl/strings/str_cat.h"
+#include "converter/executor/common.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/locations.h"
 
 namespace graphlift::executor {
+namespace {
+
+std::string WithDots(llvm::StringRef name) {
+  std::string legal = name.str();
+  for (auto [index, c] : llvm::enumerate(legal)) {
+    const llvm::StringRef marks = index == 0 ? "_" : "_/->";
+    if (!llvm::isAlnum(c) && !marks.contains(c)) c = '.';
+  }
+  return legal;
+}
+
+}  // namespace
 
 mlir::Operation* NodeList::Add(const NodeSpec& spec) {
   mlir::OperationState state(PlaceOnly(spec.location),
@@ -23,7 +36,7 @@ mlir::Operation* NodeList::Add(const NodeSpec& spec) {
   if (!spec.device.empty())
     state.addAttribute(tfg::kDeviceAttr, builder_.getStringAttr(spec.device));
   mlir::Operation* node = builder_.create(state);
-  if (!spec.name.empty()) wanted_[node] = spec.name;
+  if (!spec.name.empty()) wanted_[node] = LegalName(spec.name, losses_);
   return node;
 }
 
@@ -47,6 +60,11 @@ mlir::Operation* NodeList::AddIdentity(const Values& values,
 mlir::Operation* NodeList::AddNoOp(const Values& controls,
                                    mlir::Location location) {
   return Add({.op = "NoOp", .location = location, .controls = controls});
+}
+
+mlir::Value NodeList::Join(const Values& controls, mlir::Location location) {
+  if (controls.size() == 1) return controls.front();
+  return tfg::ControlResult(AddNoOp(controls, location));
 }
 
 std::string NodeList::Take(llvm::StringRef name) {
@@ -84,14 +102,14 @@ void NodeList::NameTheRest() {
     const std::string wanted = wanted_.lookup(&node);
     // TensorFlow keeps names that start with an underscore for itself.
     const std::string op = tfg::TensorFlowOpName(node.getName());
-    const std::string fallback = LegalName(llvm::StringRef(op).ltrim('_'));
+    const std::string fallback = WithDots(llvm::StringRef(op).ltrim('_'));
     Name(&node, !wanted.empty()    ? wanted
                 : fallback.empty() ? "node"
                                    : fallback);
   }
 }
 
-void NodeList::DropStaleColocations(Losses& losses) {
+void NodeList::DropStaleColocations() {
   constexpr llvm::StringLiteral kGroupsAttr = "_class";
   for (mlir::Operation& node : block_) {
     const auto groups = node.getAttrOfType<mlir::ArrayAttr>(kGroupsAttr);
@@ -101,7 +119,7 @@ void NodeList::DropStaleColocations(Losses& losses) {
       const auto text = llvm::dyn_cast<mlir::StringAttr>(group);
       llvm::StringRef name = text ? text.getValue() : "";
       if (name.consume_front("loc:@") && !IsTaken(name)) {
-        losses.Note("colocations with nodes that it lacks", name);
+        losses_.Note("colocations with nodes that it lacks", name);
       } else {
         kept.push_back(group);
       }
@@ -112,12 +130,10 @@ void NodeList::DropStaleColocations(Losses& losses) {
   }
 }
 
-std::string LegalName(llvm::StringRef name) {
-  std::string legal = name.str();
-  for (auto [index, c] : llvm::enumerate(legal)) {
-    const llvm::StringRef marks = index == 0 ? "_" : "_/->";
-    if (!llvm::isAlnum(c) && !marks.contains(c)) c = '.';
-  }
+std::string LegalName(llvm::StringRef name, Losses& losses) {
+  std::string legal = WithDots(name);
+  if (legal != name)
+    losses.Note("what a node's name cannot hold, and puts '.' there", name);
   return legal;
 }
 
@@ -126,7 +142,7 @@ std::string NameIn(mlir::Location location) {
   const LocationParts parts = SplitLocation(location);
   for (const mlir::StringAttr entry : llvm::reverse(parts.names)) {
     const llvm::StringRef name = entry.getValue().split('@').first;
-    if (!name.empty() && !name.ends_with(":")) return LegalName(name);
+    if (!name.empty() && !name.ends_with(":")) return name.str();
   }
   return "";
 }

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "converter/executor/common.h"
+#include "converter/executor/losses.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
@@ -18,7 +18,7 @@ using Values = llvm::SmallVector<mlir::Value>;
 
 struct NodeSpec {
   std::string op;
-  // The name that it gets unless an earlier node has it. May be empty.
+  // The name that it asks for, which may be empty, taken or not legal.
   std::string name;
   mlir::Location location;
   Values inputs;
@@ -31,8 +31,8 @@ struct NodeSpec {
 
 class NodeList {
  public:
-  NodeList(mlir::Block& block, mlir::MLIRContext* context)
-      : block_(block), builder_(context) {
+  NodeList(mlir::Block& block, mlir::MLIRContext* context, Losses& losses)
+      : block_(block), builder_(context), losses_(losses) {
     builder_.setInsertionPointToEnd(&block);
   }
 
@@ -41,6 +41,8 @@ class NodeList {
   mlir::Operation* AddIdentity(const Values& values, const Values& controls,
                                mlir::Location location);
   mlir::Operation* AddNoOp(const Values& controls, mlir::Location location);
+  // One control token that waits for all of `controls`.
+  mlir::Value Join(const Values& controls, mlir::Location location);
 
   bool IsTaken(llvm::StringRef name) const { return taken_.contains(name); }
   // Takes `name`, or else the first free one with a number appended.
@@ -53,20 +55,21 @@ class NodeList {
   void NameTheRest();
   // Afterwards, removes colocations with nodes that have been pruned or have
   // lost their names. TensorFlow refuses to load a graph that has any.
-  void DropStaleColocations(Losses& losses);
+  void DropStaleColocations();
 
  private:
   mlir::Block& block_;
   mlir::OpBuilder builder_;
+  Losses& losses_;
   llvm::DenseMap<mlir::Operation*, std::string> wanted_;
   // For each name, the last number that was appended to it.
   llvm::StringMap<int> taken_;
 };
 
 // Replaces what a node's name cannot have with dots.
-std::string LegalName(llvm::StringRef name);
+std::string LegalName(llvm::StringRef name, Losses& losses);
 
-// The node's name in a location, made legal. Empty if there is none.
+// The node's name in a location. Empty if there is none.
 std::string NameIn(mlir::Location location);
 
 }  // namespace graphlift::executor

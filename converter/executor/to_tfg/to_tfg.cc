@@ -13,7 +13,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/hints.h"
 #include "mlir_bridge/locations.h"
 #include "mlir_bridge/message_attr.h"
 #include "mlir_bridge/module_layout.h"
@@ -23,25 +22,20 @@ namespace graphlift::executor {
 namespace {
 
 absl::StatusOr<tf_type::VersionAttr> VersionOf(mlir::ModuleOp module) {
-  const Hint versions(module->getAttr(kVersionsAttr));
-  const auto number = [](Hint field) -> absl::StatusOr<int32_t> {
-    return field ? LowerInteger<int32_t>(field.attr()) : 0;
-  };
-  ASSIGN_OR_RETURN(const int32_t producer, number(versions["producer"]));
-  ASSIGN_OR_RETURN(const int32_t consumer, number(versions["min_consumer"]));
-  llvm::SmallVector<int32_t> bad;
-  while (const Hint item = versions["bad_consumers"].Item(bad.size())) {
-    ASSIGN_OR_RETURN(bad.emplace_back(), number(item));
-  }
-  return tf_type::VersionAttr::get(module.getContext(), producer, consumer,
-                                   bad);
+  proto::VersionDef versions;
+  RETURN_IF_ERROR(
+      LowerMessage(module->getAttr(kVersionsAttr), /*depth=*/0, versions));
+  return tf_type::VersionAttr::get(module.getContext(), versions.producer(),
+                                   versions.min_consumer(),
+                                   llvm::to_vector(versions.bad_consumers()));
 }
 
-absl::StatusOr<mlir::func::FuncOp> FindEntry(mlir::ModuleOp module) {
-  llvm::SmallVector<mlir::func::FuncOp> marked;
+absl::StatusOr<mlir::StringAttr> EntryName(mlir::ModuleOp module) {
+  llvm::SmallVector<mlir::StringAttr> marked;
   for (auto function : module.getOps<mlir::func::FuncOp>()) {
-    if (function.getSymName() == kMain) return function;
-    if (function->hasAttr(kEntryAttr)) marked.push_back(function);
+    if (function.getSymName() == kMain) return function.getSymNameAttr();
+    if (function->hasAttr(kEntryAttr))
+      marked.push_back(function.getSymNameAttr());
   }
   if (marked.size() == 1) return marked.front();
   return Invalid("there is no @main, and ", marked.size(), " functions have ",
@@ -65,18 +59,31 @@ class FunctionConverter {
         function_(function),
         module_(module),
         builder_(source.getContext()),
-        nodes_(function.getBody().emplaceBlock(), source.getContext()) {}
+        nodes_(function.getBody().emplaceBlock(), source.getContext(),
+               module.losses) {}
 
   absl::Status Convert() {
     ASSIGN_OR_RETURN(const Values arguments, AddArguments());
-    ASSIGN_OR_RETURN(
-        const BodyResults results,
-        ConvertBody(source_, arguments, module_.ops, module_.effects, nodes_));
+    ASSIGN_OR_RETURN(const BodyResults results,
+                     ConvertBody(source_, arguments, module_, nodes_));
     nodes_.NameTheRest();
     AddResults(results);
     function_.setIsStateful(
         module_.effects.OfFunction(source_.getSymNameAttr()));
-    mlir::NamedAttrList attrs(llvm::to_vector(source_->getDialectAttrs()));
+    return AddAttrs();
+  }
+
+ private:
+  absl::Status AddAttrs() {
+    mlir::NamedAttrList attrs;
+    for (const mlir::NamedAttribute attr : source_->getDiscardableAttrs()) {
+      if (attr.getName().strref().contains('.')) {
+        attrs.append(attr);
+      } else {
+        module_.losses.NoteEach(
+            "the attributes of functions that lack the prefix 'tf.'", attr);
+      }
+    }
     attrs.erase(kStatefulAttr);
     attrs.erase(kEntryAttr);
     if (const mlir::Attribute gradient = attrs.erase(kGradientAttr)) {
@@ -90,7 +97,6 @@ class FunctionConverter {
     return absl::OkStatus();
   }
 
- private:
   static absl::StatusOr<mlir::NamedAttrList> PrefixedValues(
       const mlir::NamedAttrList& attrs) {
     ASSIGN_OR_RETURN(const mlir::NamedAttrList values, ToAttrValues(attrs));
@@ -147,7 +153,7 @@ class FunctionConverter {
       attrs.set(tfg::kArgHandleDataAttr,
                 builder_.getTypeArrayAttr(Subtypes(type)));
     } else if (!IsResource(type) && llvm::isa<mlir::RankedTensorType>(type)) {
-      attrs.set("tf._output_shapes", builder_.getArrayAttr(ShapeOf(type)));
+      attrs.set(kArgShapesAttr, builder_.getArrayAttr(ShapeOf(type)));
     }
     return attrs.getDictionary(builder_.getContext());
   }
@@ -206,6 +212,9 @@ absl::Status AddFunction(mlir::func::FuncOp source, const ModuleState& module,
     module.losses.Note("functions that have no body", source.getSymName());
     return absl::OkStatus();
   }
+  // Nodes of that op would turn into calls.
+  if (module.ops.FindBuiltin(source.getSymName()) != nullptr)
+    return Invalid("TensorFlow has an op of that name; rename the function");
   mlir::OperationState state(PlaceOnly(source.getLoc()),
                              tfg::FuncOp::getOperationName());
   state.addRegion();
@@ -216,7 +225,6 @@ absl::Status AddFunction(mlir::func::FuncOp source, const ModuleState& module,
 
 absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
                      const ModuleState& state, mlir::ModuleOp module) {
-  ASSIGN_OR_RETURN(const mlir::func::FuncOp entry, FindEntry(source));
   const absl::StatusOr<tf_type::VersionAttr> version = VersionOf(source);
   RETURN_IF_ERROR(Within(version.status(), "attribute", kVersionsAttr));
   auto builder = mlir::OpBuilder::atBlockEnd(module.getBody());
@@ -231,8 +239,9 @@ absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
     }
     absl::Status status = CheckSignature(function);
     if (status.ok()) {
-      status = function == entry ? ConvertMain(function, style, state, nodes)
-                                 : AddFunction(function, state, builder);
+      status = function.getSymNameAttr() == state.entry
+                   ? ConvertMain(function, style, state, nodes)
+                   : AddFunction(function, state, builder);
     }
     if (!status.ok())
       return AtPlace(Within(status, "function", function.getSymName()),
@@ -263,12 +272,16 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
   absl::StatusOr<OpTable> table = OpsOf(module);
   RETURN_IF_ERROR(AtPlace(table.status(), place));
   table->Add(ops);
+  const absl::StatusOr<mlir::StringAttr> entry_name = EntryName(module);
+  RETURN_IF_ERROR(AtPlace(entry_name.status(), place));
   const Effects effects(module, *table);
   Losses losses;
   mlir::OwningOpRef<mlir::ModuleOp> converted =
       mlir::ModuleOp::create(PlaceOnly(module.getLoc()));
-  RETURN_IF_ERROR(AtPlace(
-      Convert(module, entry, {*table, effects, losses}, *converted), place));
+  RETURN_IF_ERROR(
+      AtPlace(Convert(module, entry, {*entry_name, *table, effects, losses},
+                      *converted),
+              place));
   losses.Report(place, "a GraphDef", warn);
   return converted;
 }

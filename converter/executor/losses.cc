@@ -1,0 +1,35 @@
+#include "converter/executor/losses.h"
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "proto/status.h"
+
+namespace graphlift::executor {
+
+void Losses::Note(std::string_view what, std::string_view example) {
+  auto kind = kinds_.find(what);
+  if (kind == kinds_.end()) {
+    kind = kinds_.emplace(what, Kind{std::string(example)}).first;
+  }
+  ++kind->second.count;
+}
+
+void Losses::NoteEach(std::string_view what,
+                      llvm::ArrayRef<mlir::NamedAttribute> attrs) {
+  for (const mlir::NamedAttribute attr : attrs)
+    Note(what, attr.getName().strref());
+}
+
+void Losses::Report(std::string_view place, std::string_view holder,
+                    const WarningHandler& warn) const {
+  if (!warn) return;
+  for (const auto& [what, kind] : kinds_) {
+    std::string cause = absl::StrCat(holder, " drops ", what);
+    if (!kind.example.empty())
+      absl::StrAppend(&cause, ": ", Quoted(kind.example));
+    if (kind.count > 1)
+      absl::StrAppend(&cause, " and ", kind.count - 1, " more");
+    warn(FormatWarning(place, cause));
+  }
+}
+
+}  // namespace graphlift::executor

@@ -1,0 +1,38 @@
+// Collects what a conversion drops, to warn once of each kind.
+
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_LOSSES_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_LOSSES_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "graphlift/model.h"
+#include "mlir/IR/Attributes.h"
+
+namespace graphlift::executor {
+
+class Losses {
+ public:
+  // `what` is a plural such as "full types", and `example` names one of them.
+  void Note(std::string_view what, std::string_view example);
+  // Notes each of `attrs` by its name.
+  void NoteEach(std::string_view what,
+                llvm::ArrayRef<mlir::NamedAttribute> attrs);
+  // Each warning is "`holder` drops `what`: `example` and N more".
+  void Report(std::string_view place, std::string_view holder,
+              const WarningHandler& warn) const;
+
+ private:
+  struct Kind {
+    std::string example;
+    int64_t count = 0;
+  };
+  std::map<std::string, Kind, std::less<>> kinds_;
+};
+
+}  // namespace graphlift::executor
+
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_LOSSES_H_
