@@ -87,7 +87,7 @@ void Pack(const Message& message, std::string& bytes) {
   if constexpr (!std::is_same_v<Message, Opaque>) {
     std::string packed = SerializeDeterministically(message);
     Message before;
-    if (!before.ParseFromString(bytes) ||
+    if (!MergeWire(bytes, /*depth=*/0, before).ok() ||
         SerializeDeterministically(before) != packed) {
       bytes = std::move(packed);
     }
