@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "proto/nearest_names.h"
 #include "proto/status.h"
 
@@ -72,6 +73,22 @@ absl::Status SetOption(llvm::StringRef option,
                  UsageOf(entry));
 }
 
+absl::Status SetOptions(llvm::ArrayRef<llvm::StringRef> options,
+                        const passes::CatalogEntry& entry, mlir::Pass& pass) {
+  llvm::StringSet<> given;
+  for (const llvm::StringRef option : options) {
+    if (option.empty()) continue;
+    RETURN_IF_ERROR(SetOption(option, entry, pass));
+    // MLIR would let the last one win.
+    if (const llvm::StringRef key = option.split('=').first;
+        !given.insert(key).second) {
+      return Invalid("option ", Quoted(key),
+                     " is given twice; it is written as ", UsageOf(entry));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::unique_ptr<mlir::Pass>> ParsePass(llvm::StringRef text) {
   if (text.empty())
     return Invalid("the pipeline lacks a pass; write it as 'PASS,PASS'");
@@ -89,10 +106,7 @@ absl::StatusOr<std::unique_ptr<mlir::Pass>> ParsePass(llvm::StringRef text) {
     nearest.Consider(pass->getArgument());
     if (pass->getArgument() != name) continue;
     ASSIGN_OR_RETURN(const auto parts, SplitOutside(options, " \t\r\n"));
-    for (const llvm::StringRef option : parts) {
-      if (option.empty()) continue;
-      RETURN_IF_ERROR(Within(SetOption(option, entry, *pass), "pass", name));
-    }
+    RETURN_IF_ERROR(Within(SetOptions(parts, entry, *pass), "pass", name));
     return pass;
   }
   return Invalid("there is no pass ", Quoted(name), nearest.Suggestion());

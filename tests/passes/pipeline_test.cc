@@ -80,6 +80,7 @@ TEST(Pipeline, RefusesBadSyntaxBeforeAnyPassRuns) {
       {"prune{output=a}", "it is written as prune{outputs=A,B inputs=C}"},
       {"prune{outputs=a, b}", "'b' is no option"},
       {"toposort{a=b}", "'a=b' is no option"},
+      {"rename{from=a to=b from=c to=d}", "option 'from' is given twice"},
       {"prune{outputs=a", "a closing } is missing"},
       {"prune{outputs=a(}", "is missing"},
       {"prune{outputs=it's}", "is missing"},
