@@ -11,8 +11,7 @@
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/support/attributes.h"
 #include "mlir_bridge/passes/support/graph_pass.h"
-#include "mlir_bridge/types.h"
-#include "proto/dtype.h"
+#include "mlir_bridge/passes/support/ref_types.h"
 
 namespace graphlift::passes {
 
@@ -74,27 +73,6 @@ bool IsOutput(llvm::ArrayRef<mlir::Value> values) {
   return !has_consumer;
 }
 
-bool IsRefTypeAttr(mlir::Attribute attr) {
-  const auto type = llvm::dyn_cast_if_present<mlir::TypeAttr>(attr);
-  return type &&
-         IsRefType(LowerDataType(type.getValue()).value_or(proto::DT_INVALID));
-}
-
-bool MayBeRef(const Source& source, const GraphEdit& edit) {
-  if (source.node == nullptr)
-    return source.argument.contains(tfg::kArgIsRefAttr);
-  const proto::OpDef* definition = edit.DefinitionOf(source.node);
-  if (definition == nullptr) {
-    // Functions are written with resources, not with references.
-    return tfg::IsExternal(source.node) ||
-           !Body(source.node->getParentOp()).function();
-  }
-  return llvm::any_of(definition->output_arg(), [&](const auto& output) {
-    return output.is_ref() || IsRefType(output.type()) ||
-           IsRefTypeAttr(FindAttr(source.node, output.type_attr()));
-  });
-}
-
 // "/device:CPU:0" and "/cpu:0" are one device.
 std::string CanonicalDevice(mlir::Operation* node) {
   return absl::StrReplaceAll(tfg::NodeDevice(node).lower(), {{"device:", ""}});
@@ -128,7 +106,7 @@ Reason ReasonToKeep(mlir::Operation* node, const GraphEdit& edit) {
     return kHasControl;
   }
   if (IsOutput(*values)) return kIsOutput;
-  if (MayBeRef(source, edit) || IsRefTypeAttr(FindAttr(node, "T")))
+  if (MayBeRef(source, edit) || MayBeRef({.node = node}, edit))
     return kReadsRef;
   if (MovesData(node)) return kMovesData;
   if (IsMarker(node)) return kIsMarker;
@@ -212,8 +190,11 @@ class RemoveIdentity : public impl::RemoveIdentityBase<RemoveIdentity> {
         if (!IsIdentity(node)) continue;
         Reason reason = ReasonToKeep(node, edit);
         if (!reason && named.contains(tfg::NodeName(node))) reason = kIsOutput;
-        reason ? edit.report().CountUnchanged(*reason)
-               : candidates.push_back(node);
+        if (reason) {
+          edit.report().CountUnchanged(*reason);
+        } else {
+          candidates.push_back(node);
+        }
       }
       if (!candidates.empty()) Bypass(body, candidates, edit);
     }

@@ -17,6 +17,7 @@
 #include "mlir_bridge/passes/support/attributes.h"
 #include "mlir_bridge/passes/support/graph_pass.h"
 #include "mlir_bridge/passes/support/input_layout.h"
+#include "mlir_bridge/passes/support/ref_types.h"
 #include "proto/nearest_names.h"
 #include "proto/status.h"
 #include "proto/tensor_name.h"
@@ -68,7 +69,7 @@ class Swap {
   absl::Status Apply(mlir::Operation* node) {
     const bool had_fitting_inputs =
         from_ == nullptr || CheckInputs(node, *from_).ok();
-    if (from_ != nullptr) CarryAttrs(node);
+    if (from_ != nullptr) RETURN_IF_ERROR(CarryAttrs(node));
     RETURN_IF_ERROR(CheckRequiredAttrs(node));
     if (had_fitting_inputs) RETURN_IF_ERROR(CheckInputs(node, to_));
     bool is_selected_from = false;
@@ -97,10 +98,16 @@ class Swap {
     return Invalid("op ", Quoted(to_.name()), " ", parts...);
   }
 
-  void CarryAttrs(mlir::Operation* node) {
+  absl::Status CarryAttrs(mlir::Operation* node) {
     for (const AttrDef& before : from_->attr()) {
       const AttrDef* after = FindAttrDef(to_, before.name());
       const bool is_present = static_cast<bool>(FindAttr(node, before.name()));
+      if (after != nullptr && after->type() != before.type() &&
+          (is_present || before.has_default_value())) {
+        return Refuse("takes attribute ", Quoted(before.name()), " as ",
+                      Quoted(after->type()), ", not as ",
+                      Quoted(before.type()));
+      }
       if (after == nullptr && is_present) {
         if (!IsAtDefault(node, before)) {
           report_.Warn(absl::StrCat("attribute ", Quoted(before.name()),
@@ -117,6 +124,7 @@ class Swap {
         report_.Count("spelled out # default(s)");
       }
     }
+    return absl::OkStatus();
   }
 
   // What the node lacked for its old op as well is not the swap's fault.
@@ -215,6 +223,29 @@ class Swap {
   Report& report_;
 };
 
+absl::Status SwapAll(const std::vector<mlir::Operation*>& nodes, Body body,
+                     const proto::OpDef* from, const proto::OpDef& to,
+                     GraphEdit& edit) {
+  const HeldOutputs held = FindHeldOutputs(body, edit);
+  const auto missing_before = FindMissingRefs(body, edit);
+  for (mlir::Operation* node : nodes) {
+    // `node` outlives a refusal only.
+    const absl::Status status = Swap(from, to, held, edit.report()).Apply(node);
+    if (!status.ok()) return AtNode(status, node);
+  }
+  // This comes last, since both ends of an edge may have been swapped.
+  for (const auto& [position, input] : FindMissingRefs(body, edit)) {
+    if (missing_before.contains({position, input})) continue;
+    mlir::Operation* node = body.Nodes()[position];
+    return AtNode(Invalid("op ", Quoted(tfg::TensorFlowOpName(node->getName())),
+                          " needs a reference at input ", input, ", which ",
+                          Quoted(SourceOf(node->getOperand(input)).name()),
+                          " would not give"),
+                  node);
+  }
+  return absl::OkStatus();
+}
+
 class RenameOp : public impl::RenameOpBase<RenameOp> {
  public:
   using Base::Base;
@@ -241,18 +272,16 @@ class RenameOp : public impl::RenameOpBase<RenameOp> {
     const proto::OpDef* after = edit.ops().Find(to.getValue());
     int64_t changed = 0;
     for (const Body body : edit.bodies()) {
-      const HeldOutputs held = FindHeldOutputs(body, edit);
-      for (mlir::Operation* node : body.Nodes()) {
-        if (node->getName() != old_name) continue;
-        ++changed;
-        if (after == nullptr) {
+      std::vector<mlir::Operation*> nodes = body.Nodes();
+      std::erase_if(nodes, [&](mlir::Operation* node) {
+        return node->getName() != old_name;
+      });
+      changed += nodes.size();
+      if (after == nullptr) {
+        for (mlir::Operation* node : nodes)
           ChangeOp(node, to, tfg::DataResults(node).getTypes());
-          continue;
-        }
-        // `node` outlives a refusal only.
-        const absl::Status status =
-            Swap(before, *after, held, edit.report()).Apply(node);
-        if (!status.ok()) return AtNode(status, node);
+      } else if (!nodes.empty()) {
+        RETURN_IF_ERROR(SwapAll(nodes, body, before, *after, edit));
       }
     }
     edit.report().Count("changed the op of # node(s)", changed);
