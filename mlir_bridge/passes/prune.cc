@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,6 +11,7 @@
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/support/feeds.h"
 #include "mlir_bridge/passes/support/graph_pass.h"
+#include "mlir_bridge/passes/support/ref_types.h"
 #include "mlir_bridge/passes/support/trim.h"
 #include "mlir_bridge/passes/support/unused_functions.h"
 #include "proto/status.h"
@@ -96,8 +96,7 @@ bool MayHaveSideEffects(mlir::Operation* node, const GraphEdit& edit) {
   const proto::OpDef* definition = edit.DefinitionOf(node);
   return definition == nullptr || definition->is_stateful() ||
          (definition->output_arg().empty() && !IsOp(node, {"NoOp"})) ||
-         llvm::any_of(definition->input_arg(),
-                      [](const auto& input) { return input.is_ref(); });
+         TakesRef(*definition);
 }
 
 void PruneFunction(Body body, GraphEdit& edit) {
@@ -124,7 +123,8 @@ class GraphPruner {
                    llvm::ArrayRef<std::string> inputs) {
     for (const std::string& name : inputs) RETURN_IF_ERROR(AddInput(name));
     RETURN_IF_ERROR(CheckEssentialsAreNotCut());
-    liveness_.AddDependencies(DependenciesOf(edit_.collection_items()));
+    liveness_.AddDependencies(
+        DependenciesOf(edit_.meta_graph(), edit_.collection_items()));
     for (const std::string& name : outputs) {
       ASSIGN_OR_RETURN(const Source output, Resolve(name));
       if (tfg::IsExternal(output.node) && !feeds_.contains(output.node))

@@ -1,7 +1,8 @@
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/support/attributes.h"
@@ -42,26 +43,46 @@ absl::Status CheckRemoval(mlir::Operation* node, const std::string& key,
   return absl::OkStatus();
 }
 
+// Whether a node, the function or one of its arguments has the attribute.
+bool HasAttr(Body body, llvm::StringRef key) {
+  for (mlir::Operation* node : body.Nodes()) {
+    if (FindAttr(node, key)) return true;
+  }
+  if (!body.function()) return false;
+  bool is_found = false;
+  const auto look = [&](llvm::StringRef other, mlir::Attribute value) {
+    is_found |= other == key;
+    return value;
+  };
+  RewriteFunctionAttrs(body.function(), look);
+  RewriteArgumentAttrs(body.function(), look);
+  return is_found;
+}
+
 class StripAttrs : public impl::StripAttrsBase<StripAttrs> {
  public:
   using Base::Base;
 
  private:
   absl::Status Check(const Graphs& graphs) override {
-    if (!names.empty()) return absl::OkStatus();
-    return Invalid("name the attributes, as in strip-attrs{names=_class}");
+    if (names.empty())
+      return Invalid("name the attributes, as in strip-attrs{names=_class}");
+    if (graphs.empty()) return absl::OkStatus();
+    const std::vector<Body> bodies = AllBodies(graphs);
+    for (const std::string& key : names) {
+      if (llvm::none_of(bodies, [&](Body body) { return HasAttr(body, key); }))
+        graphs.front()->report().Warn("nothing has the attribute " +
+                                      Quoted(key));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status Apply(GraphEdit& edit) override {
-    llvm::DenseSet<llvm::StringRef> found;
-    const auto count = [&](llvm::StringRef key) {
-      found.insert(key);
-      edit.report().Count("removed # attribute(s)");
-    };
+    int64_t removed = 0;
     const auto strip = [&](llvm::StringRef key,
                            mlir::Attribute value) -> mlir::Attribute {
       if (!llvm::is_contained(*names, key)) return value;
-      count(key);
+      ++removed;
       return nullptr;
     };
     for (const Body body : edit.bodies()) {
@@ -70,17 +91,14 @@ class StripAttrs : public impl::StripAttrsBase<StripAttrs> {
           if (!FindAttr(node, key)) continue;
           RETURN_IF_ERROR(CheckRemoval(node, key, edit));
           RemoveAttr(node, key);
-          count(key);
+          ++removed;
         }
       }
       if (!body.function()) continue;
       RewriteFunctionAttrs(body.function(), strip);
       RewriteArgumentAttrs(body.function(), strip);
     }
-    for (const std::string& key : names) {
-      if (!found.contains(key))
-        edit.report().Warn("nothing has the attribute " + Quoted(key));
-    }
+    edit.report().Count("removed # attribute(s)", removed);
     return absl::OkStatus();
   }
 };

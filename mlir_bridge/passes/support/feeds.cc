@@ -77,6 +77,50 @@ std::vector<mlir::OpOperand*> UsesOf(
   return uses;
 }
 
+bool IsSwitch(mlir::Operation* node) {
+  return IsOp(node, {"Switch", "RefSwitch", "_SwitchN"});
+}
+
+bool IsMerge(mlir::Operation* node) {
+  return IsOp(node, {"Merge", "RefMerge"});
+}
+
+// Whether the node has no value while some branch is not taken.
+bool IsInBranch(mlir::Operation* start) {
+  llvm::SetVector<mlir::Operation*> upstream;
+  upstream.insert(start);
+  for (size_t i = 0; i < upstream.size(); ++i) {
+    mlir::Operation* node = upstream[i];
+    if (IsSwitch(node)) return true;
+    if (IsMerge(node) || IsOp(node, {"Exit", "RefExit", "ControlTrigger"}))
+      continue;
+    for (const mlir::Value operand : node->getOperands())
+      upstream.insert(SourceOf(operand).node);
+  }
+  return false;
+}
+
+// A placeholder always has a value, so the `Merge` could take its branch
+// whatever the predicate says.
+absl::Status CheckOutsideBranches(
+    mlir::Operation* start, llvm::function_ref<bool(mlir::Operation*)> stays) {
+  if (!IsInBranch(start)) return absl::OkStatus();
+  llvm::SetVector<mlir::Operation*> downstream;
+  downstream.insert(start);
+  for (size_t i = 0; i < downstream.size(); ++i) {
+    for (mlir::OpOperand* use : UsesOf(downstream[i], stays)) {
+      mlir::Operation* consumer = use->getOwner();
+      if (IsMerge(consumer)) {
+        return Invalid("it is inside a branch that ",
+                       Quoted(tfg::NodeName(consumer)),
+                       " merges, which would no longer follow its predicate");
+      }
+      if (!IsSwitch(consumer)) downstream.insert(consumer);
+    }
+  }
+  return absl::OkStatus();
+}
+
 mlir::Type ResultType(const Cut& cut) {
   const mlir::ResultRange results = tfg::DataResults(cut.node);
   if (std::cmp_less(cut.port, results.size()))
@@ -167,6 +211,7 @@ absl::StatusOr<std::vector<Cut>> PlanCuts(
     mlir::Operation* node, const Feed& feed,
     llvm::function_ref<bool(mlir::Operation*)> stays, GraphEdit& edit) {
   RETURN_IF_ERROR(CheckOutsideLoops(node, stays));
+  RETURN_IF_ERROR(CheckOutsideBranches(node, stays));
   std::map<int64_t, std::vector<mlir::OpOperand*>> uses;
   for (mlir::OpOperand* use : UsesOf(node, stays))
     uses[SourceOf(use->get()).port].push_back(use);

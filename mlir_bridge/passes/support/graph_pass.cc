@@ -53,8 +53,9 @@ std::vector<Body> GraphPass::AllBodies(const Graphs& graphs) {
 absl::Status NoSuchNode(llvm::StringRef name, llvm::ArrayRef<Body> bodies) {
   NearestNames nearest(name);
   for (const Body body : bodies) {
-    for (mlir::Operation* node : body.Nodes())
-      nearest.Consider(tfg::NodeName(node));
+    for (mlir::Operation* node : body.Nodes()) {
+      if (!tfg::NodeName(node).empty()) nearest.Consider(tfg::NodeName(node));
+    }
   }
   return Invalid("there is no node ", Quoted(name), nearest.Suggestion());
 }

@@ -138,8 +138,17 @@ class Trimmer {
 
 }  // namespace
 
-std::vector<Dependency> DependenciesOf(std::vector<CollectionItem>& items) {
+std::vector<Dependency> DependenciesOf(proto::MetaGraphDef& meta,
+                                       std::vector<CollectionItem>& items) {
   std::vector<Dependency> dependencies;
+  for (auto& [key, signature] : *meta.mutable_signature_def()) {
+    for (auto& [name, input] : *signature.mutable_inputs()) {
+      std::vector<std::string> parts;
+      Append(NamesIn(input), parts);
+      if (parts.size() > 1)
+        dependencies.push_back({.triggers = parts, .needs = parts});
+    }
+  }
   const auto add = [&]<typename Value>(Value& value) {
     if constexpr (IsContext<Value>) AddDependencies(value, {}, dependencies);
     if constexpr (IsResource<Value>) {

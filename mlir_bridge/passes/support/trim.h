@@ -13,15 +13,17 @@
 
 namespace graphlift::passes {
 
-// Names that an entry of a collection needs as long as any of `triggers` stays.
+// Names that a part of a MetaGraph needs as long as any of `triggers` stays.
 struct Dependency {
   std::vector<std::string> triggers;
   std::vector<std::string> needs;
 };
 
-// A variable needs its initializer, a queue its runner, and the inside of a
-// control-flow context its pivots.
-std::vector<Dependency> DependenciesOf(std::vector<CollectionItem>& items);
+// A variable needs its initializer, a queue its runner, the inside of a
+// control-flow context its pivots, and a part of a signature's sparse or
+// composite input the other parts.
+std::vector<Dependency> DependenciesOf(proto::MetaGraphDef& meta,
+                                       std::vector<CollectionItem>& items);
 
 // `is_gone` must be false for essential references.
 void TrimMetaGraph(proto::MetaGraphDef& meta,

@@ -92,14 +92,15 @@ class NameSearch {
   llvm::DenseSet<mlir::Attribute> seen_;
 };
 
-void DropGradients(const NameSearch& search,
-                   proto::FunctionDefLibrary& library) {
+void DropGradients(const NameSearch& search, proto::FunctionDefLibrary& library,
+                   Report& report) {
   const auto drop_unless_reached = [&](auto& entries, auto key) {
     const auto is_unused = [&](const auto& entry) {
       return !search.HasReached((entry.*key)());
     };
-    entries.erase(std::remove_if(entries.begin(), entries.end(), is_unused),
-                  entries.end());
+    const auto end = std::remove_if(entries.begin(), entries.end(), is_unused);
+    report.Count("dropped # gradient(s)", entries.end() - end);
+    entries.erase(end, entries.end());
   };
   drop_unless_reached(*library.mutable_gradient(),
                       &proto::GradientDef::function_name);
@@ -141,7 +142,7 @@ void DropUnusedFunctions(GraphEdit& edit,
     edit.report().Count("dropped # function(s)");
   }
   if (edit.rest().has_library())
-    DropGradients(search, *edit.rest().mutable_library());
+    DropGradients(search, *edit.rest().mutable_library(), edit.report());
 }
 
 }  // namespace graphlift::passes
