@@ -11,8 +11,11 @@ def AddDefaultAttrs : GraphPass<"add-default-attrs"> {
   let description = [{
     Fits a graph to a consumer that does not fill in defaults. Each node gets
     the attributes that its op declares with a default and that it lacks. Nodes
-    of unknown ops stay as they are. If anything is added, a MetaGraph's
-    `stripped_default_attrs` is cleared.
+    of unknown ops stay as they are.
+
+    In a MetaGraph, a default in the `stripped_op_list` beats the built-in one,
+    and that list gains the attributes that it did not know. If anything is
+    added, `stripped_default_attrs` is cleared.
   }];
 }
 
@@ -31,13 +34,14 @@ def Prune : GraphPass<"prune"> {
     | In a MetaGraph | What happens |
     |---|---|
     | saver, init ops, table initializers, assets, object graph | what they name stays, so variables still load; an input that they depend on is refused |
-    | signature | loses the inputs and outputs that go, gains the placeholders that it now depends on, and is dropped with its last output |
+    | signature | loses the inputs and outputs that go, gains the placeholders that it now depends on, and is dropped with its last output; a sparse or composite input stays whole while any part is needed |
     | variable, queue runner, control-flow context | stays whole while its variable, its queue or a node inside it stays, and is dropped otherwise |
     | list of nodes | loses the nodes that go |
     | collection of unknown form | the nodes that it mentions stay |
 
     A colocation with a node that goes is dropped. An input is refused if a
-    remaining node needs it as a reference, or if it lies in a loop that remains.
+    remaining node needs it as a reference, or if it lies in a loop or in a
+    branch of a conditional that remains.
   }];
   let options = [
     ListOption<"outputs", "outputs", "std::string",
@@ -99,7 +103,11 @@ def RenameOp : GraphPass<"rename-op"> {
     `stripped_op_list` follows.
 
     The swap is refused if the new op takes other inputs, lacks an output that is
-    in use or gives it another type, or requires an attribute that a node lacks.
+    in use or gives it another type, or requires an attribute that a node lacks
+    or has as another kind of value. So is a swap that leaves an input without
+    the reference that it needs, as an `Assign` without its variable. Whether the
+    new op allows a node's types and values is not checked.
+
     An unknown new op is taken to have the old one's signature, with a warning.
   }];
   let options = [
