@@ -6,14 +6,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
+#include "converter/cli/side_folders.h"
 #include "graphlift/compare.h"
 #include "graphlift/ir_file.h"
+#include "graphlift/model_file.h"
 
 namespace graphlift::cli {
 namespace {
@@ -44,21 +47,58 @@ std::string Report(const Comparison& comparison, const Flags& flags) {
        .limit = flags.limit.value_or(ReportOptions().limit)});
 }
 
-absl::StatusOr<ExitStatus> Run(Flags flags) {
+// --tags passes over a GraphDef that is compared with a model that has tags.
+absl::StatusOr<Model> Select(const Model& model, const Model& other,
+                             ReadOptions options) {
+  if (model.kind() == ModelKind::kGraphDef && other.kind() != model.kind()) {
+    options.tags.clear();
+  }
+  return SelectFromModel(model, options);
+}
+
+absl::StatusOr<std::pair<Model, Model>> LoadBoth(const Flags& flags,
+                                                 const LoadOptions& options) {
   if (flags.left == "-" && flags.right == "-") {
     return absl::InvalidArgumentError(
         "error: only one of the two models can be standard input");
   }
+  LoadOptions whole = options;
+  whole.read.tags.clear();
+  whole.read.graph_only = false;
+  const absl::StatusOr<Model> left = LoadModel(flags.left, whole);
+  if (!left.ok()) return left.status();
+  const absl::StatusOr<Model> right = LoadModel(flags.right, whole);
+  if (!right.ok()) return right.status();
+  const absl::StatusOr<Model> ours = Select(*left, *right, options.read);
+  if (!ours.ok()) return ours.status();
+  const absl::StatusOr<Model> theirs = Select(*right, *left, options.read);
+  if (!theirs.ok()) return theirs.status();
+  return std::pair(*ours, *theirs);
+}
+
+// Other bytes in a checkpoint may hold the same values, so they are no
+// difference. But silence would pass a retrained model off as the old one.
+void WarnOfSideFiles(const ModelSource& left, const ModelSource& right) {
+  if (left.folder.empty() || right.folder.empty()) return;
+  if (const auto part = FindUnequalSideFolder(left.folder, right.folder)) {
+    PrintMessage(absl::StrFormat(
+        "%s: warning: the files in %s/ are not the same as in %s; diff "
+        "compares neither variables nor assets",
+        right.folder, *part, left.folder));
+  }
+}
+
+absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.compare.ops = options->ops;
-  const absl::StatusOr<Model> left = LoadModel(flags.left, *options);
-  if (!left.ok()) return left.status();
-  const absl::StatusOr<Model> right = LoadModel(flags.right, *options);
-  if (!right.ok()) return right.status();
+  const auto models = LoadBoth(flags, *options);
+  if (!models.ok()) return models.status();
+  const auto& [left, right] = *models;
   const absl::StatusOr<Comparison> comparison =
-      Compare(*left, *right, flags.compare);
+      Compare(left, right, flags.compare);
   if (!comparison.ok()) return comparison.status();
+  WarnOfSideFiles(left.source(), right.source());
   absl::Status printed = PrintResult(Report(*comparison, flags));
   if (!printed.ok()) return printed;
   return comparison->equal() ? ExitStatus::kDone : ExitStatus::kDifferent;

@@ -36,6 +36,27 @@ meta=$TEST_TMPDIR/meta.pbtxt
 expect 1 'GraphDef -> MetaGraph' ./graphlift diff $before "$meta"
 expect 0 '' ./graphlift diff --graph-only $before "$meta"
 
+old=$TEST_TMPDIR/old new=$TEST_TMPDIR/new
+mkdir -p "$old/variables"
+{
+  echo "meta_graphs { meta_info_def { tags: 'train' } }"
+  echo "meta_graphs { meta_info_def { tags: 'serve' }" && cat "$meta" && echo '}'
+} >"$old/saved_model.pbtxt"
+expect 0 '' ./graphlift diff --graph-only --tags serve "$old" $before
+expect 0 '' ./graphlift diff --graph-only --tags serve - "$old" <$golden
+expect 1 '4 removed' ./graphlift diff --graph-only --tags train $before "$old"
+expect 2 'has no tags' ./graphlift diff --tags serve $before $before
+
+seq 100000 >"$old/variables/data"
+cp -R "$old" "$new"
+mkdir -p "$new/assets/nested"
+expect 0 '' ./graphlift diff "$old" "$new"
+touch "$new/assets/nested/words"
+expect 0 'warning: the files in assets/ are not the same' ./graphlift diff "$old" "$new"
+sed -i s/99999/00000/ "$new/variables/data"
+expect 0 'warning: the files in variables/ are not the same' ./graphlift diff "$old" "$new"
+expect 0 '' ./graphlift diff --graph-only --tags serve "$old" "$new"
+
 TEST_TARGET=//a:b expect 1 'bazel run //a:b -- --update' \
   bazel/roundtrip_test.sh ./graphlift $after $golden
 BUILD_WORKSPACE_DIRECTORY=$TEST_TMPDIR expect 0 'updated new.mlir' \
