@@ -56,6 +56,7 @@ constexpr std::string_view kMeaningfulWhenEmpty[] = {
     "OpDef.AttrDef.allowed_values",
     "OpDef.AttrDef.default_value",
     "OpDef.deprecation",
+    "SavedBareConcreteFunction.function_spec",
 };
 
 std::string_view NameInPackage(const google::protobuf::FieldDescriptor& field) {

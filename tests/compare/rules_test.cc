@@ -4,6 +4,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/cord.h"
@@ -211,6 +212,23 @@ TEST(RulesTest, RulesApplyInsideSavedModels) {
         wrap(left),
         AllOf(Not(EqualsModel(wrap(right))),
               EqualsModel(wrap(right), {.ignore = {std::string(rule)}})));
+  }
+}
+
+TEST(RulesTest, AnEmptyFieldThatALoaderActsOnIsNotForgiven) {
+  const auto bare_function = [](std::string_view fields) {
+    return absl::StrCat("object_graph_def { nodes { bare_concrete_function {",
+                        fields, "}}}");
+  };
+  const std::pair<std::string, std::string> pairs[] = {
+      {"", "saver_def {}"},
+      {"", "object_graph_def {}"},
+      {bare_function(""), bare_function("function_spec {}")}};
+  for (const auto& [left, right] : pairs) {
+    EXPECT_FALSE(
+        CompareText<proto::MetaGraphDef>(left, right, {.semantic = true})
+            .equal())
+        << right;
   }
 }
 
