@@ -2,12 +2,13 @@
 
 #include <string>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/cord.h"
 #include "converter/compare/differ.h"
 #include "converter/compare/rules.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
+#include "proto/files/model_message.h"
 #include "proto/status.h"
 #include "proto/wire.h"
 
@@ -17,29 +18,15 @@ namespace {
 using ::google::protobuf::Arena;
 using ::google::protobuf::Message;
 
-Message& NewMessage(ModelKind kind, Arena& arena) {
-  switch (kind) {
-    case ModelKind::kMetaGraph:
-      return *Arena::Create<proto::MetaGraphDef>(&arena);
-    case ModelKind::kSavedModel:
-      return *Arena::Create<proto::SavedModel>(&arena);
-    case ModelKind::kGraphDef:
-      break;
-  }
-  return *Arena::Create<proto::GraphDef>(&arena);
-}
-
-absl::Status Parse(const Model& model, Message& message) {
+absl::StatusOr<Message*> Parse(const Model& model, Arena& arena) {
   // Joining the pieces of an exported model would be a second copy of its
   // weights, so that is left for wording a failure.
-  absl::Cord bytes = model.bytes();
-  if (!bytes.TryFlat() && bytes.size() < kMessageSizeLimit &&
-      message.ParseFromString(bytes)) {
-    return absl::OkStatus();
+  const absl::Cord& bytes = model.bytes();
+  if (!bytes.TryFlat() && bytes.size() < kMessageSizeLimit) {
+    Message& message = NewMessage(DescriptorOf(model.kind()), arena);
+    if (message.ParseFromString(bytes)) return &message;
   }
-  message.Clear();
-  return AtPlace(MergeWire(bytes.Flatten(), /*depth=*/0, message),
-                 model.source().path);
+  return ParseModel(model, arena);
 }
 
 absl::StatusOr<Comparison> CompareMessages(const Message& left,
@@ -64,12 +51,10 @@ absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
          .note = "--graph-only compares just their graphs"});
   } else if (left.bytes() != right.bytes()) {
     Arena arena;
-    Message& ours = NewMessage(left.kind(), arena);
-    Message& theirs = NewMessage(right.kind(), arena);
-    RETURN_IF_ERROR(Parse(left, ours));
-    RETURN_IF_ERROR(Parse(right, theirs));
+    ASSIGN_OR_RETURN(const Message* ours, Parse(left, arena));
+    ASSIGN_OR_RETURN(const Message* theirs, Parse(right, arena));
     comparison.differences =
-        compare::Differ(rules, options.ops).Run(ours, theirs);
+        compare::Differ(rules, options.ops).Run(*ours, *theirs);
   }
   return comparison;
 }

@@ -1,7 +1,9 @@
 // Differences as one line, as a report for a person, and as JSON.
 
+#include <charconv>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -151,43 +153,56 @@ absl::Span<const Difference> Shown(absl::Span<const Difference> differences,
 }
 
 // A file's name need not be UTF-8, but JSON must be.
-void WriteString(llvm::StringRef key, llvm::StringRef text,
-                 llvm::json::OStream& json) {
-  json.attribute(
-      key, llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
+llvm::json::Value Text(std::string_view text) {
+  return llvm::json::isUTF8(text) ? std::string(text)
+                                  : llvm::json::fixUTF8(text);
+}
+
+llvm::json::Value TextOrNull(std::string_view text) {
+  return text.empty() ? llvm::json::Value(nullptr) : Text(text);
+}
+
+// An empty name is still a name.
+llvm::json::Value NameOrNull(const std::optional<std::string>& name) {
+  return name ? Text(*name) : llvm::json::Value(nullptr);
+}
+
+void WriteError(std::optional<double> error, llvm::json::OStream& json) {
+  if (!error) return json.value(nullptr);
+  // JSON has no such numbers, and a null would pass a test for a small error.
+  if (std::isnan(*error)) return json.value("NaN");
+  if (std::isinf(*error)) return json.value("Infinity");
+  // LLVM would write the decimal comma of the caller's locale.
+  char digits[32];
+  const char* end =
+      std::to_chars(std::begin(digits), std::end(digits), *error).ptr;
+  json.rawValue(llvm::StringRef(digits, end - digits));
 }
 
 void WriteTensor(const TensorDifference& tensor, llvm::json::OStream& json) {
   json.attribute("elements", tensor.elements);
   json.attribute("differing", tensor.differing);
   json.attribute("first_index", llvm::json::Array(tensor.first_index));
-  if (!tensor.largest_error) return;
-  if (const double error = *tensor.largest_error; std::isfinite(error)) {
-    json.attribute("largest_error", error);
-  } else {
-    json.attribute("largest_error", std::isnan(error) ? "NaN" : "Infinity");
-  }
+  json.attributeBegin("largest_error");
+  WriteError(tensor.largest_error, json);
+  json.attributeEnd();
 }
 
+// As in the JSON of `info`, every key is always there.
 void WriteDifference(const Difference& difference, llvm::json::OStream& json) {
-  const auto write_name = [&](llvm::StringRef key,
-                              const std::optional<std::string>& name) {
-    if (name) WriteString(key, *name, json);
-  };
-  const auto write_text = [&](llvm::StringRef key, const std::string& text) {
-    if (!text.empty()) WriteString(key, text, json);
-  };
-  WriteString("kind", StyleOf(difference.kind).name, json);
-  write_name("meta_graph", difference.meta_graph);
-  write_name("function", difference.function);
-  write_name("node", difference.node);
-  WriteString("path", difference.path, json);
-  write_text("left", difference.left);
-  write_text("right", difference.right);
-  write_text("note", difference.note);
+  json.attribute("kind", Text(StyleOf(difference.kind).name));
+  json.attribute("meta_graph", NameOrNull(difference.meta_graph));
+  json.attribute("function", NameOrNull(difference.function));
+  json.attribute("node", NameOrNull(difference.node));
+  json.attribute("path", Text(difference.path));
+  json.attribute("left", TextOrNull(difference.left));
+  json.attribute("right", TextOrNull(difference.right));
+  json.attribute("note", TextOrNull(difference.note));
   if (difference.tensor) {
     json.attributeObject("tensor",
                          [&] { WriteTensor(*difference.tensor, json); });
+  } else {
+    json.attribute("tensor", nullptr);
   }
 }
 
@@ -246,8 +261,8 @@ std::string Comparison::ToJson(const ReportOptions& options) const {
   llvm::raw_string_ostream stream(text);
   llvm::json::OStream json(stream, /*IndentSize=*/2);
   json.object([&] {
-    WriteString("left", left_name, json);
-    WriteString("right", right_name, json);
+    json.attribute("left", TextOrNull(left_name));
+    json.attribute("right", TextOrNull(right_name));
     json.attribute("equal", equal());
     summary.nodes.Write("nodes", json);
     summary.functions.Write("functions", json);

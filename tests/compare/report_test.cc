@@ -90,10 +90,13 @@ TEST(ReportTest, HasAJsonForm) {
   "differences": [
     {
       "kind": "changed",
+      "meta_graph": null,
+      "function": null,
       "node": "n",
       "path": "attr['a'].tensor",
       "left": "DT_FLOAT[2]",
       "right": "DT_FLOAT[2]",
+      "note": null,
       "tensor": {
         "elements": 2,
         "differing": 1,
@@ -204,10 +207,10 @@ TEST(ModelsTest, DifferentKindsDiffer) {
 }
 
 TEST(ModelsTest, AMalformedModelIsAnErrorInItsFile) {
-  const Model damaged(ModelKind::kGraphDef, absl::Cord("\n\x7f"),
+  const Model damaged(ModelKind::kGraphDef, absl::Cord("\n\5\n\1n*\7"),
                       {.path = "b.pb"});
   EXPECT_THAT(Compare(Model(), damaged).status().message(),
-              StartsWith("b.pb: error: not a valid GraphDef"));
+              StartsWith("b.pb: error: node 'n': the file is damaged"));
 }
 
 TEST(ModelsTest, AModelMayComeInPieces) {
