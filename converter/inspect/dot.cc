@@ -4,7 +4,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -157,9 +156,8 @@ class DotWriter {
       }
       const proto::NodeDef& node = *graph_[member].node;
       if (!IsPlumbing(node.op())) ++counts[node.op()];
-      if (ConstantValue(node) != nullptr || IsVariable(node.op())) {
-        bytes += std::min(BytesOf(TypeOf(node, ops_)).value_or(0),
-                          std::numeric_limits<int64_t>::max() - bytes);
+      if (IsWeight(node)) {
+        bytes = AddBytes(bytes, WeightBytes(node, ops_).value_or(0));
       }
     }
     const auto main = std::ranges::max_element(counts, {}, [](const auto& op) {
@@ -191,8 +189,7 @@ class DotWriter {
       }
       return is_result ? kResultStyle : kInputStyle;
     }
-    const bool is_weight =
-        ConstantValue(*vertex.node) != nullptr || IsVariable(vertex.op());
+    const bool is_weight = IsWeight(*vertex.node);
     const bool is_input = IsPlaceholder(vertex.op());
     lines.push_back(Printable(vertex.op()));
     if (is_weight || is_input) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -78,7 +79,15 @@ std::vector<int> NamedBySignatures(
   return {nodes.begin(), nodes.end()};
 }
 
-std::vector<int> GuessInputs(const GraphView& graph) {
+// Keeps only the likelier vertices, if there are any.
+void Prefer(std::vector<int>& vertices,
+            absl::FunctionRef<bool(int)> is_likelier) {
+  if (std::ranges::any_of(vertices, is_likelier)) {
+    std::erase_if(vertices, std::not_fn(is_likelier));
+  }
+}
+
+std::vector<int> GuessInputs(const GraphView& graph, const OpTable& ops) {
   std::vector<int> required, optional, datasets;
   for (int i = 0; i < graph.size(); ++i) {
     const std::string_view op = graph[i].op();
@@ -88,6 +97,10 @@ std::vector<int> GuessInputs(const GraphView& graph) {
   }
   required.insert(required.end(), datasets.begin(), datasets.end());
   required.insert(required.end(), optional.begin(), optional.end());
+  // A module or a traced function takes each of its variables as a handle.
+  Prefer(required, [&](int input) {
+    return TypeOf(*graph[input].node, ops).dtype != proto::DT_RESOURCE;
+  });
   return required;
 }
 
@@ -154,20 +167,15 @@ std::vector<int> GuessOutputs(const GraphView& graph,
       ends.push_back(i);
     }
   }
-  const auto prefer = [&](auto is_likelier) {
-    if (std::ranges::any_of(ends, is_likelier)) {
-      std::erase_if(ends, std::not_fn(is_likelier));
-    }
-  };
   // The others are stray reads and constants.
-  prefer([&](int end) { return flows[end].is_fed; });
+  Prefer(ends, [&](int end) { return flows[end].is_fed; });
   std::ranges::stable_sort(ends, std::greater(),
                            [&](int end) { return flows[end].depth; });
   // A graph that was never pruned is littered with what Python made in passing.
   if (std::ranges::any_of(flows, &Flow::is_upkeep)) {
     constexpr size_t kMostGuesses = 10;
-    prefer([&](int end) { return flows[end].is_fed_values; });
-    prefer([&](int end) { return graph[end].op() != "Exit"; });
+    Prefer(ends, [&](int end) { return flows[end].is_fed_values; });
+    Prefer(ends, [&](int end) { return graph[end].op() != "Exit"; });
     ends.resize(std::min(ends.size(), kMostGuesses));
   }
   return ends;
@@ -182,7 +190,7 @@ Endpoints GuessEndpoints(const GraphView& graph,
       NamedBySignatures(graph, meta_graph, &proto::SignatureDef::inputs),
       NamedBySignatures(graph, meta_graph, &proto::SignatureDef::outputs)};
   if (ends.outputs.empty()) {
-    if (ends.inputs.empty()) ends.inputs = GuessInputs(graph);
+    if (ends.inputs.empty()) ends.inputs = GuessInputs(graph, ops);
     ends.outputs = GuessOutputs(graph, ends.inputs, ops);
   }
   return ends;

@@ -1,12 +1,17 @@
 #include "converter/inspect/node_facts.h"
 
 #include <algorithm>
+#include <iterator>
+#include <limits>
+#include <string>
 
 #include "llvm/Support/CheckedArithmetic.h"
 #include "proto/dtype.h"
 
 namespace graphlift::inspect {
 namespace {
+
+constexpr int64_t kMostBytes = std::numeric_limits<int64_t>::max();
 
 // An absent attribute has no value.
 const proto::AttrValue& Attr(const proto::NodeDef& node,
@@ -43,6 +48,20 @@ void AddFunctions(const proto::AttrValue& value,
   };
   if (value.has_func()) add(value.func());
   std::ranges::for_each(value.list().func(), add);
+}
+
+int64_t MultiplyBytes(int64_t count, int64_t each) {
+  return llvm::checkedMul(count, each).value_or(kMostBytes);
+}
+
+// The last string of a short list stands for all that follow it.
+int64_t StringBytes(const proto::TensorProto& tensor, int64_t elements) {
+  const auto& listed = tensor.string_val();
+  int64_t bytes = std::ssize(tensor.tensor_content());
+  for (const std::string& element : listed) bytes += std::ssize(element);
+  if (listed.empty() || elements <= listed.size()) return bytes;
+  return AddBytes(bytes, MultiplyBytes(elements - listed.size(),
+                                       std::ssize(*listed.rbegin())));
 }
 
 }  // namespace
@@ -94,12 +113,29 @@ TensorType TypeOf(const proto::NodeDef& node, const OpTable& ops) {
   return type;
 }
 
-std::optional<int64_t> BytesOf(const TensorType& type) {
+bool IsWeight(const proto::NodeDef& node) {
+  return ConstantValue(node) != nullptr || IsVariable(node.op());
+}
+
+std::optional<int64_t> WeightBytes(const proto::NodeDef& node,
+                                   const OpTable& ops) {
+  const TensorType type = TypeOf(node, ops);
   const NumericType* numeric = FindNumericType(type.dtype);
-  if (numeric == nullptr || type.shape == nullptr) return std::nullopt;
-  const std::optional<int64_t> elements = CountElements(*type.shape);
-  if (!elements) return std::nullopt;
-  return llvm::checkedMul<int64_t>(*elements, numeric->bytes);
+  const std::optional<int64_t> elements =
+      type.shape != nullptr ? CountElements(*type.shape) : std::nullopt;
+  if (elements && numeric != nullptr) {
+    return MultiplyBytes(*elements, numeric->bytes);
+  }
+  const proto::TensorProto* value = ConstantValue(node);
+  if (value == nullptr) return std::nullopt;
+  if (type.dtype == proto::DT_STRING) {
+    return StringBytes(*value, elements.value_or(0));
+  }
+  return static_cast<int64_t>(value->ByteSizeLong());
+}
+
+int64_t AddBytes(int64_t left, int64_t right) {
+  return llvm::checkedAdd(left, right).value_or(kMostBytes);
 }
 
 std::vector<std::string_view> FunctionsNamedBy(const proto::NodeDef& node) {

@@ -34,8 +34,16 @@ const proto::TensorProto* ConstantValue(const proto::NodeDef& node);
 // Nothing is inferred from other nodes.
 TensorType TypeOf(const proto::NodeDef& node, const OpTable& ops);
 
-// What a tensor takes in memory. Empty if its type or shape does not say.
-std::optional<int64_t> BytesOf(const TensorType& type);
+// Whether the node is a constant or a variable.
+bool IsWeight(const proto::NodeDef& node);
+
+// What a weight takes in memory, however little of it is spelled out. Empty for
+// a variable whose type and shape do not say.
+std::optional<int64_t> WeightBytes(const proto::NodeDef& node,
+                                   const OpTable& ops);
+
+// Stops at the largest int64_t, which a splat can reach.
+int64_t AddBytes(int64_t left, int64_t right);
 
 // The functions that the node's attributes name, sorted.
 std::vector<std::string_view> FunctionsNamedBy(const proto::NodeDef& node);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <limits>
+#include <map>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -33,14 +33,6 @@ std::vector<SignatureTensor> ListTensors(
   return tensors;
 }
 
-// What strings take, and what a tensor of any other odd type is stored in.
-int64_t StoredBytes(const proto::TensorProto& tensor) {
-  if (tensor.dtype() != proto::DT_STRING) return tensor.ByteSizeLong();
-  size_t bytes = tensor.tensor_content().size();
-  for (const std::string& value : tensor.string_val()) bytes += value.size();
-  return bytes;
-}
-
 class Summarizer {
  public:
   Summarizer(const proto::GraphDef& graph,
@@ -58,12 +50,17 @@ class Summarizer {
     AddEndpoints(main);
     AddBody(main, "");
     AddSignatures(main);
+    CheckMetaGraph(main);
     const proto::FunctionDefLibrary& library = summary_.graph->library();
     for (const proto::FunctionDef& function : library.function()) {
       AddBody(GraphView(function), function.signature().name());
     }
     for (const proto::GradientDef& gradient : library.gradient()) {
       CheckFunction(gradient.gradient_func(), "", gradient.function_name());
+    }
+    for (const auto& gradient : library.registered_gradients()) {
+      CheckFunction(gradient.gradient_func(), "",
+                    gradient.registered_op_type());
     }
     ListOps();
     std::ranges::stable_sort(summary_.largest, std::greater(), &Weight::bytes);
@@ -93,11 +90,41 @@ class Summarizer {
       for (const auto* side : {&signature.inputs, &signature.outputs}) {
         for (const SignatureTensor& tensor : *side) {
           for (const std::string_view name : tensor.names) {
-            if (graph.Find(SplitGraphInput(name).node)) continue;
-            summary_.dangling.push_back({"signature", name, "", signature.key});
+            CheckTensor(graph, "signature", name, signature.key);
           }
         }
       }
+    }
+  }
+
+  // What a loader looks up by name, apart from the signatures.
+  void CheckMetaGraph(const GraphView& graph) {
+    const proto::MetaGraphDef& meta_graph = *summary_.meta_graph;
+    const proto::SaverDef& saver = meta_graph.saver_def();
+    for (const std::string* name :
+         {&saver.filename_tensor_name(), &saver.save_tensor_name(),
+          &saver.restore_op_name()}) {
+      if (!name->empty()) CheckTensor(graph, "saver", *name, "saver_def");
+    }
+    for (const proto::AssetFileDef& asset : meta_graph.asset_file_def()) {
+      if (!asset.tensor_info().has_name()) continue;
+      CheckTensor(graph, "asset", asset.tensor_info().name(), asset.filename());
+    }
+    std::map<std::string_view, const proto::CollectionDef*> sorted;
+    for (const auto& [key, collection] : meta_graph.collection_def()) {
+      sorted.emplace(key, &collection);
+    }
+    for (const auto& [key, collection] : sorted) {
+      for (const std::string& name : collection->node_list().value()) {
+        CheckTensor(graph, "collection", name, key);
+      }
+    }
+  }
+
+  void CheckTensor(const GraphView& graph, std::string_view kind,
+                   std::string_view name, std::string_view user) {
+    if (!graph.Find(SplitGraphInput(name).node)) {
+      summary_.dangling.push_back({kind, name, "", user});
     }
   }
 
@@ -110,7 +137,7 @@ class Summarizer {
       }
       if (vertex.node == nullptr) continue;
       ++counts_[vertex.op()];
-      AddWeight(*vertex.node, function);
+      if (IsWeight(*vertex.node)) AddWeight(*vertex.node, function);
       CheckColocations(*vertex.node, body, function);
       for (const std::string_view name : FunctionsNamedBy(*vertex.node)) {
         CheckFunction(name, function, vertex.name);
@@ -119,17 +146,14 @@ class Summarizer {
   }
 
   void AddWeight(const proto::NodeDef& node, std::string_view function) {
-    const proto::TensorProto* value = ConstantValue(node);
-    if (value == nullptr && !IsVariable(node.op())) return;
-    const TensorType type = TypeOf(node, ops_);
-    const std::optional<int64_t> known = BytesOf(type);
-    const int64_t bytes = known ? *known : value ? StoredBytes(*value) : 0;
-    summary_.largest.push_back(
-        {node.name(), function, value == nullptr, type, bytes});
-    WeightTotal& total = value ? summary_.constants : summary_.variables;
+    const bool is_variable = IsVariable(node.op());
+    WeightTotal& total = is_variable ? summary_.variables : summary_.constants;
     ++total.count;
-    total.bytes +=
-        std::min(bytes, std::numeric_limits<int64_t>::max() - total.bytes);
+    if (const std::optional<int64_t> bytes = WeightBytes(node, ops_)) {
+      total.bytes = AddBytes(total.bytes, *bytes);
+      summary_.largest.push_back(
+          {node.name(), function, is_variable, TypeOf(node, ops_), *bytes});
+    }
   }
 
   void CheckColocations(const proto::NodeDef& node, const GraphView& body,

@@ -55,10 +55,10 @@ struct WeightTotal {
 
 // A name that nothing defines.
 struct Dangling {
-  std::string_view kind;  // "input", "colocation", "function" or "signature".
+  std::string_view kind;  // Such as "input"; docs/inspect.md lists them.
   std::string_view name;
   std::string_view function;  // Empty in the main graph.
-  std::string_view user;      // The node, result or signature that gives it.
+  std::string_view user;      // Such as the node that gives the name.
 };
 
 // Of one graph with what surrounds it. Refers to the messages.

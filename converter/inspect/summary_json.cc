@@ -121,8 +121,8 @@ class JsonWriter {
   void Members(const proto::FunctionDef& function) {
     json_.attribute("name", Text(function.signature().name()));
     json_.attribute("nodes", function.node_def_size());
-    json_.attribute("inputs", function.signature().input_arg_size());
-    json_.attribute("outputs", function.signature().output_arg_size());
+    json_.attribute("arguments", function.signature().input_arg_size());
+    json_.attribute("results", function.signature().output_arg_size());
   }
 
   void Members(const Weight& weight) {

@@ -170,8 +170,8 @@ void WriteSummary(const Summary& summary, Page& page) {
     const proto::OpDef& signature = function->signature();
     return Row{Printable(signature.name()),
                CountText(function->node_def_size(), "node"),
-               CountText(signature.input_arg_size(), "input"),
-               CountText(signature.output_arg_size(), "output")};
+               CountText(signature.input_arg_size(), "argument"),
+               CountText(signature.output_arg_size(), "result")};
   });
   page.Section(
       "Largest tensors", summary.largest, kAllRows, [](const Weight& weight) {

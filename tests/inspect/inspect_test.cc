@@ -105,7 +105,7 @@ Ops that are not TensorFlow's
   Fancy 1
 
 Functions
-  twice  1 node  1 input  1 output
+  twice  1 node  1 argument  1 result
 
 Largest tensors
   4.0 KiB  float32[1024]  constant  w
@@ -140,6 +140,15 @@ TEST(DescribeTest, OutputsOfATrainingGraphAreTheEndsOfItsForwardPass) {
       Node("save/done", "Identity", "'save/filename'"));
   EXPECT_THAT(Names(model, "inputs"), ElementsAre("x", "labels", "rate"));
   EXPECT_THAT(Names(model, "outputs"), ElementsAre("loss", "scores"));
+}
+
+TEST(DescribeTest, HandlesOfVariablesAreInputsOnlyIfNothingElseIs) {
+  const std::string handle =
+      Node("w", "Placeholder", "",
+           "attr { key: 'dtype' value { type: DT_RESOURCE } }");
+  EXPECT_THAT(Names(ModelOf(handle + Node("x", "Placeholder")), "inputs"),
+              ElementsAre("x"));
+  EXPECT_THAT(Names(ModelOf(handle), "inputs"), ElementsAre("w"));
 }
 
 TEST(DescribeTest, AnEmptyShapeOnceMeantAnyShape) {
@@ -192,6 +201,17 @@ TEST(DescribeTest, FindsEachSortOfDanglingReference) {
   EXPECT_THAT(*DescribeModel(model), HasSubstr("colocation  \\377"));
 }
 
+TEST(DescribeTest, FindsWhatAMetaGraphNamesAndItsGraphLacks) {
+  const Model model = ModelOf<proto::MetaGraphDef>(R"(
+      graph_def { node { name: 'n' }
+                  library { registered_gradients { gradient_func: 'grad' } } }
+      saver_def { save_tensor_name: 'n:0' restore_op_name: 'restore' }
+      asset_file_def { tensor_info { name: 'path:0' } filename: 'words.txt' }
+      collection_def { key: 'k' value { node_list { value: ['n', 'train'] } } })");
+  EXPECT_THAT(Names(model, "dangling"),
+              ElementsAre("restore", "path:0", "train", "grad"));
+}
+
 TEST(DescribeTest, WeightsAreCountedWithoutBeingExpanded) {
   const Model model =
       ModelOf(Constant("small", "2") + Constant("a", "2000000000000000000") +
@@ -201,6 +221,18 @@ TEST(DescribeTest, WeightsAreCountedWithoutBeingExpanded) {
               AllOf(HasSubstr(R"("constant_bytes":9223372036854775807)"),
                     HasSubstr(R"("largest":[{"bytes":8000000000000000004)"),
                     HasSubstr(R"("variables":1)")));
+}
+
+TEST(DescribeTest, GivesNoFalseSizeForAWeight) {
+  EXPECT_THAT(Fact(ModelOf(Constant("c", "4000000000000000000")), "weights"),
+              HasSubstr(R"("bytes":9223372036854775807)"));
+  const Model strings = ModelOf(Node("s", "Const", "", R"(attr { key: 'value'
+      value { tensor { dtype: DT_STRING tensor_shape { dim { size: 100 } }
+                       string_val: ['a', 'bc'] } } })"));
+  EXPECT_THAT(Fact(strings, "weights"), HasSubstr(R"("bytes":199,)"));
+  EXPECT_THAT(
+      Fact(ModelOf(Node("v", "VarHandleOp", "", kTyped)), "weights"),
+      AllOf(HasSubstr(R"("largest":[])"), HasSubstr(R"("variables":1)")));
 }
 
 TEST(DescribeTest, TextListsAreShortAndJsonListsAreWhole) {
