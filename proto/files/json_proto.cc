@@ -95,6 +95,10 @@ absl::Status Explain(const absl::Status& failure, std::string_view json,
   if (const auto [number, rest] = Cut(place, "): ");
       absl::SimpleAtoi(number, &offset)) {
     cause = rest;
+    if (absl::StrContains(cause, "too deeply nested")) {
+      return AtPlace(TooDeep(),
+                     absl::StrCat(path, LineAndColumn(json, offset)));
+    }
   } else if (absl::StrContains(said, "unexpected EOF")) {
     cause = "the JSON ends too early: it is truncated, or lacks a closing '}'";
     offset = json.size();

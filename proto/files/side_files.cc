@@ -6,16 +6,20 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/cord.h"
+#include "google/protobuf/any.pb.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/wire_format_lite.h"
 #include "proto/files/wire_survey.h"
 #include "proto/status.h"
+#include "proto/wire.h"
 
 namespace graphlift {
 namespace {
 
+using ::google::protobuf::Any;
 using ::google::protobuf::internal::WireFormatLite;
+using ::graphlift::proto::CollectionDef;
 using ::graphlift::proto::MetaGraphDef;
 
 // Visits the length-delimited fields of a message that is in pieces, as an
@@ -45,16 +49,14 @@ void AddAsset(std::string_view asset_file_def, SideFiles& files) {
 }
 
 void AddCollection(std::string_view entry, SideFiles& files) {
-  constexpr int kKey = 1;
-  constexpr int kValue = 2;
-  const std::string_view key = FirstPayload(entry, kKey);
-  const std::string_view value = FirstPayload(entry, kValue);
+  const std::string_view key = FirstPayload(entry, kMapKeyField);
+  const std::string_view value = FirstPayload(entry, kMapValueField);
   files.has_variables |= key == "variables" && !value.empty();
-  proto::CollectionDef::AnyList list;
-  if (key == "saved_model_assets" &&
-      list.ParseFromString(
-          FirstPayload(value, proto::CollectionDef::kAnyListFieldNumber))) {
-    for (const auto& any : list.value()) AddAsset(any.value(), files);
+  if (key != "saved_model_assets") return;
+  WireReader list(FirstPayload(value, CollectionDef::kAnyListFieldNumber));
+  for (WireField any; list.Next(any);) {
+    if (!any.Holds(CollectionDef::AnyList::kValueFieldNumber)) continue;
+    AddAsset(FirstPayload(any.payload, Any::kValueFieldNumber), files);
   }
 }
 

@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "google/protobuf/any.pb.h"
 #include "google/protobuf/arena.h"
+#include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 #include "llvm/ADT/StringRef.h"
@@ -28,7 +29,10 @@ namespace {
 
 using ::google::protobuf::Any;
 using ::google::protobuf::Descriptor;
+using ::google::protobuf::DescriptorPool;
+using ::google::protobuf::FeatureSet;
 using ::google::protobuf::FieldDescriptor;
+using ::google::protobuf::FileDescriptor;
 using ::google::protobuf::Message;
 using ::google::protobuf::TextFormat;
 
@@ -43,6 +47,24 @@ struct Complaint {
            absl::StrContains(text, "another member of oneof");
   }
 };
+
+// Copies a schema and its imports, except that a `string` may hold any bytes.
+void CopyWithoutUtf8Rule(const FileDescriptor& file, DescriptorPool& pool) {
+  if (pool.FindFileByName(file.name()) != nullptr) return;
+  for (int i = 0; i < file.dependency_count(); ++i) {
+    CopyWithoutUtf8Rule(*file.dependency(i), pool);
+  }
+  google::protobuf::FileDescriptorProto copy;
+  file.CopyTo(&copy);
+  if (copy.syntax() == "proto3") {
+    copy.set_syntax("editions");
+    copy.set_edition(google::protobuf::EDITION_2023);
+    FeatureSet& features = *copy.mutable_options()->mutable_features();
+    features.set_field_presence(FeatureSet::IMPLICIT);
+    features.set_utf8_validation(FeatureSet::NONE);
+  }
+  pool.BuildFile(copy);
+}
 
 // One run of protobuf's parser.
 class ParserRun : google::protobuf::io::ErrorCollector, TextFormat::Finder {
@@ -85,12 +107,18 @@ class ParserRun : google::protobuf::io::ErrorCollector, TextFormat::Finder {
   const Descriptor* FindAnyType(const Message& any, const std::string& prefix,
                                 const std::string& name) const override {
     expanded_.insert(&any);
-    return FindPayloadType(prefix + name);
+    const Descriptor* type = FindPayloadType(prefix + name);
+    if (type == nullptr) return nullptr;
+    // The parser serializes a payload before we can check its strings, and
+    // with the real schema it would log those that are not UTF-8.
+    CopyWithoutUtf8Rule(*type->file(), payload_schemas_);
+    return payload_schemas_.FindMessageTypeByName(type->full_name());
   }
 
   TextFormat::Parser parser_;
   std::optional<Complaint> complaint_;
   mutable absl::flat_hash_set<const Message*> expanded_;
+  mutable DescriptorPool payload_schemas_;
 };
 
 // The offset of the parser's position, in whose columns a tab reaches the next
@@ -108,8 +136,7 @@ size_t OffsetOf(std::string_view text, int line, int column) {
 
 std::string NoSuchField(std::string_view type_name, std::string_view field) {
   const Descriptor* type =
-      google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(
-          type_name);
+      DescriptorPool::generated_pool()->FindMessageTypeByName(type_name);
   std::string cause =
       absl::StrCat(TidyComplaint(type_name), " has no field ", Quoted(field));
   if (type == nullptr) return cause;
@@ -146,6 +173,10 @@ std::pair<std::string, std::string> Explain(const Complaint& complaint,
               complaint.IsOfRepetition()) &&
              parts.size() > 2) {
     back_to(parts[1]);
+  } else if (said.starts_with("Interpreting non ascii")) {
+    cause =
+        "a character that is not ASCII, such as a curly quote, stands outside "
+        "a string";
   } else if (text.substr(offset).starts_with("//")) {
     cause = "a comment in a text proto starts with '#', not '//'";
   } else if (offset == text.size()) {
@@ -154,14 +185,41 @@ std::pair<std::string, std::string> Explain(const Complaint& complaint,
   return {LineAndColumn(text, offset), cause};
 }
 
-// The parser lets through what no binary protobuf may hold.
-absl::Status FinishParsed(const ParserRun& run, Message& root) {
+// The parser keeps each entry of a map as it was given, until the map is used.
+std::optional<std::string> FindRepeatedKey(const Message& message) {
+  const Descriptor& type = *message.GetDescriptor();
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  for (int i = 0; i < type.field_count(); ++i) {
+    const FieldDescriptor* map = type.field(i);
+    if (!map->is_map()) continue;
+    const FieldDescriptor* key = map->message_type()->map_key();
+    if (key->type() != FieldDescriptor::TYPE_STRING) continue;
+    absl::flat_hash_set<std::string> names;
+    for (int j = 0, size = reflection.FieldSize(message, map); j < size; ++j) {
+      const Message& entry = reflection.GetRepeatedMessage(message, map, j);
+      const auto [name, is_new] =
+          names.insert(entry.GetReflection()->GetString(entry, key));
+      if (!is_new) return *name;
+    }
+  }
+  return std::nullopt;
+}
+
+// Refuses what the parser lets through and no binary protobuf may hold, and
+// warns of the first key that a map has twice.
+absl::Status FinishParsed(const ParserRun& run, std::string_view path,
+                          WarningHandler warn, Message& root) {
   Trail trail;
   return VisitMessages(root, trail, [&](Message& message) {
     const FieldDescriptor* field = FindMalformedString(message);
     if (field != nullptr && field->requires_utf8_validation()) {
       return Invalid(DescribeTrail(trail), "field '", field->name(),
                      "' is not UTF-8; save the file in that encoding");
+    }
+    if (const auto key = warn ? FindRepeatedKey(message) : std::nullopt) {
+      std::exchange(warn, nullptr)(FormatWarning(
+          path, absl::StrCat(DescribeTrail(trail), "the key ", Quoted(*key),
+                             " is given twice; the last value counts")));
     }
     auto* any = google::protobuf::DynamicCastMessage<Any>(&message);
     return any != nullptr && run.WasExpanded(*any) ? NormalizePayload(*any)
@@ -200,7 +258,7 @@ absl::Status ParseTextProto(std::string_view text, std::string_view path,
                          cause + "; the last value counts"));
     }
   }
-  if (!complaint) return AtPlace(FinishParsed(run, message), path);
+  if (!complaint) return AtPlace(FinishParsed(run, path, warn, message), path);
   const auto [place, cause] = Explain(*complaint, text);
   return AtPlace(Invalid(cause), absl::StrCat(path, place));
 }
@@ -271,8 +329,9 @@ std::string TidyComplaint(std::string_view complaint) {
       c = '?';
   }
   if (text.ends_with('.')) text.pop_back();
-  // Sentences start in lower case here, and type names do not.
-  if (!complaint.starts_with("graphlift.") && !text.empty()) {
+  // Sentences start in lower case here, but type names and "JSON" do not.
+  if (!complaint.starts_with("graphlift.") && text.size() > 1 &&
+      !absl::ascii_isupper(text[1])) {
     text[0] = absl::ascii_tolower(text[0]);
   }
   return complaint.size() > kLongest ? text + "..." : text;

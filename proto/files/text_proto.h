@@ -16,8 +16,7 @@
 
 namespace graphlift {
 
-// Fills `message`. Errors and warnings name `path`
-// with the line and column.
+// Fills `message`. Errors and warnings name `path` with the line and column.
 absl::Status ParseTextProto(std::string_view text, std::string_view path,
                             const WarningHandler& warn,
                             google::protobuf::Message& message);

@@ -74,6 +74,7 @@ TEST_F(TextTest, ErrorsGiveLineAndColumn) {
       {"// c\nnode { }", "in:1:1: error: a comment in a text proto starts"},
       {"node { name: 'x\n' }", "in:1:16: error: "},
       {"node { name: '\xE9' }", "in: error: node '\\351': field 'name' is not"},
+      {"node { name: “x” }", "in:1:14: error: a character that is not ASCII"},
       {"{\"node\": [\n {\"opp\": 1}]}", "in:2:"},
       {"{\"version\": 1,\n \"version\": 2}", "in:2:"},
       {"{\"node\": [\n", "in:2:1: error: the JSON ends too early"},
@@ -121,12 +122,21 @@ TEST_F(TextTest, TheLastOfRepeatedValuesCountsWithAWarning) {
                                      HasSubstr("the last value counts")));
 }
 
+TEST_F(TextTest, TheLastOfRepeatedKeysCountsWithAWarning) {
+  EXPECT_EQ(BytesOf(Read(WithValue("i: 1 } } attr { key: 'a' value { i: 2"))),
+            Wire(WithValue("i: 2")));
+  EXPECT_THAT(warnings_, ElementsAre("in: warning: node 'n': the key 'a' is "
+                                     "given twice; the last value counts"));
+}
+
 TEST_F(TextTest, NestingStopsWhereProtobufStops) {
   const std::string deepest = Nested(32, "list {}");
   EXPECT_EQ(Through("out.pbtxt", ModelOf(deepest)), Wire(deepest));
   const std::string too_deep = Nested(32, "list { shape {} }");
+  std::string json = R"({"node": [)";
+  for (int i = 0; i < 2000; ++i) json += R"({"attr": {"a": {"func": )";
   for (const std::string& file :
-       {too_deep, Nested(2000, ""), Wire(too_deep) + Field(99, "")}) {
+       {too_deep, Nested(2000, ""), Wire(too_deep) + Field(99, ""), json}) {
     EXPECT_THAT(ErrorOf(Read(file)), HasSubstr("limit of 100 levels"));
   }
   EXPECT_THAT(Through("out.json", ModelOf(deepest)),
@@ -135,7 +145,8 @@ TEST_F(TextTest, NestingStopsWhereProtobufStops) {
 
 TEST_F(TextTest, ReadsPayloadsThatAreSpelledOut) {
   const std::string graph =
-      "node { attr { key: 'c' } attr { key: 'a' } attr { key: 'b' } }";
+      "node { attr { key: 'c' } attr { key: 'a' } attr { key: 'b' } }" +
+      WithValue("tensor { dtype: 77 float_val: -0.0 string_val: '\\351' }");
   const std::string raw = RawPayload("tensorflow.GraphDef", Wire(graph));
   EXPECT_EQ(BytesOf(Read(WithPayload(
                 "[type.googleapis.com/tensorflow.GraphDef] {" + graph + "}"))),
@@ -145,6 +156,25 @@ TEST_F(TextTest, ReadsPayloadsThatAreSpelledOut) {
   EXPECT_THAT(
       Get("out.json"),
       HasSubstr(R"("@type": "type.googleapis.com/tensorflow.GraphDef")"));
+}
+
+TEST_F(TextTest, StringsThatAreNotUtf8AreRefusedAndNeverLogged) {
+  const auto spelled_out = [](std::string_view payload) {
+    return WithPayload(absl::StrCat("[type.googleapis.com/", payload));
+  };
+  for (const std::string& file :
+       {spelled_out("tensorflow.NodeDef] { name: '\\351' }"),
+        spelled_out("tensorflow.NodeDef] { attr { key: '\\351' } }"),
+        spelled_out("google.protobuf.StringValue] { value: '\\351' }"),
+        spelled_out("tensorflow.MetaGraphDef] {" +
+                    WithPayload("type_url: '\\351'") + "}"),
+        WithValue("placeholder: '\\351'"),
+        std::string("{\"node\": [{\"name\": \"\xE9\"}]}")}) {
+    testing::internal::CaptureStderr();
+    const std::string error = ErrorOf(Read(file));
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+    EXPECT_THAT(error, HasSubstr("UTF-8")) << file;
+  }
 }
 
 TEST_F(TextTest, RefusesPayloadsOfUnknownSchema) {
