@@ -107,6 +107,11 @@ absl::StatusOr<InputFile> OpenPacked(const std::string& path) {
                        "no such file; the graph of this checkpoint is in ",
                        Quoted(path + ".meta"))),
                    path);
+  } else if (!Exists(file) && Exists(path + ".index")) {
+    return AtPlace(absl::NotFoundError(
+                       "no such file; this checkpoint holds variables but no "
+                       "graph, so use a SavedModel's folder"),
+                   path);
   }
   ASSIGN_OR_RETURN(InputFile input, MapFile(file));
   if (file.filename() == kBinaryMessageName ||

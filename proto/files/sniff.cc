@@ -41,7 +41,8 @@ std::string_view TakeWord(std::string_view& text,
 bool StartsWithField(std::string_view text) {
   const std::string_view name = TakeWord(text);
   SkipSpaces(text);
-  return !name.empty() && !text.empty() && absl::StrContains(":{<", text[0]);
+  return !name.empty() && !absl::ascii_isdigit(name[0]) && !text.empty() &&
+         absl::StrContains(":{<", text[0]);
 }
 
 // "#name =" or "!name =", though the first could be a text proto's comment.
@@ -62,8 +63,10 @@ bool StartsWithOperation(std::string_view text) {
   if (name.empty() || !absl::ascii_isalpha(name[0])) return false;
   if (is_generic) return text.starts_with("\"(");
   if (name == "func") return text.starts_with(" @");
-  return name == "module" ||
-         (absl::StrContains(name, '.') && !name.ends_with('.'));
+  if (name == "module" || name.starts_with("tfg.")) return true;
+  // The name of a file or of a host has a dot too, but no symbol or region.
+  return absl::StrContains(name, '.') && !name.ends_with('.') &&
+         text.find_first_of("@{") != std::string_view::npos;
 }
 
 struct Signature {

@@ -3,6 +3,7 @@
 #ifndef GRAPHLIFT_TESTS_FILES_FIXTURE_H_
 #define GRAPHLIFT_TESTS_FILES_FIXTURE_H_
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -81,9 +82,9 @@ std::string ErrorOf(const absl::StatusOr<Value>& result) {
 class FileTest : public testing::Test {
  protected:
   FileTest() {
-    std::filesystem::remove_all(folder_);
-    std::filesystem::create_directories(folder_);
-    std::filesystem::current_path(folder_);
+    std::string folder = testing::TempDir() + "XXXXXX";
+    EXPECT_NE(mkdtemp(folder.data()), nullptr);
+    std::filesystem::current_path(folder);
   }
   ~FileTest() override { std::filesystem::current_path(earlier_folder_); }
 
@@ -120,7 +121,6 @@ class FileTest : public testing::Test {
 
  private:
   const std::filesystem::path earlier_folder_ = std::filesystem::current_path();
-  const std::filesystem::path folder_ = testing::TempDir() + "/files";
 };
 
 }  // namespace graphlift

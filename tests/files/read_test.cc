@@ -212,6 +212,8 @@ TEST_F(ReadTest, NamesWhatAWrongFileReallyIs) {
        "--ops"},
       {"\x08\x01\x10\x02\x18\x03", "some other message"},
       {"Not Found", "this is text, but not a text proto"},
+      {"404: Not Found", "it starts with '404: Not Found'"},
+      {"frozen_graph.pb", "it starts with 'frozen_graph.pb'"},
       {"\x07\x01\x02", "starts with the bytes 070102"},
       {"\r" + Wire(kGraph), "line endings"},
       {Wire(kGraph) + zeros, "only zeros from offset"},
@@ -266,6 +268,9 @@ TEST_F(ReadTest, FindsTheMessageInAFolder) {
             "gone: error: cannot read: No such file or directory");
   Put("model.ckpt.meta", "");
   EXPECT_THAT(ErrorOf(ReadModel("model.ckpt")), HasSubstr("'model.ckpt.meta'"));
+  Put("ckpt-1.index", "");
+  EXPECT_THAT(ErrorOf(ReadModel("ckpt-1")),
+              HasSubstr("variables but no graph"));
 }
 
 TEST_F(ReadTest, SelectsByTags) {
