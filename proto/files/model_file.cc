@@ -1,13 +1,36 @@
 #include "graphlift/model_file.h"
 
+#include <filesystem>
+
 #include "proto/files/decode_model.h"
 #include "proto/files/encode_model.h"
 #include "proto/files/input_file.h"
 #include "proto/files/output_file.h"
 #include "proto/files/saved_model_folder.h"
+#include "proto/files/system.h"
 #include "proto/status.h"
 
 namespace graphlift {
+namespace {
+
+// For a file that was written where a folder was probably meant.
+void WarnOfLoneMessage(const std::filesystem::path& path,
+                       std::string_view place, const WriteOptions& options) {
+  if (!options.warn) return;
+  if (path.filename() == kBinaryMessageName &&
+      Exists(FolderOf(path) / kFingerprintName)) {
+    options.warn(FormatWarning(place,
+                               "the fingerprint.pb beside it is of the earlier "
+                               "file; remove it if the model has changed"));
+  } else if (!options.copy_from.empty()) {
+    options.warn(FormatWarning(
+        place,
+        "--from is not used, since a file gets the message alone; end the path "
+        "in '/' to write a SavedModel folder"));
+  }
+}
+
+}  // namespace
 
 absl::StatusOr<Model> ReadModel(const std::string& path,
                                 const ReadOptions& options) {
@@ -18,10 +41,17 @@ absl::StatusOr<Model> ReadModel(const std::string& path,
 absl::Status WriteModel(const Model& model, const std::string& path,
                         const WriteOptions& options) {
   if (path.ends_with('/')) return WriteSavedModelFolder(model, path, options);
+  if (path != "-" && IsFolder(path)) {
+    return AtPlace(Invalid("this is a folder; name a file, or end the path in "
+                           "'/' to write a SavedModel"),
+                   path);
+  }
   ASSIGN_OR_RETURN(const FileFormat format, ChooseFormat(path, options));
   ASSIGN_OR_RETURN(const auto output, OutputFile::Open(path));
   RETURN_IF_ERROR(EncodeModel(model, format, options, *output));
-  return output->Commit();
+  RETURN_IF_ERROR(output->Commit());
+  WarnOfLoneMessage(path, output->place(), options);
+  return absl::OkStatus();
 }
 
 absl::Status WriteFile(std::string_view bytes, const std::string& path) {

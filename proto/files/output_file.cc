@@ -80,9 +80,7 @@ absl::Status OutputFile::Create(const std::string& path) {
   const bool exists = lstat(target.c_str(), &earlier) == 0;
   if (!exists && errno != ENOENT) return SystemError("cannot write");
   if (!target.has_filename() || (exists && S_ISDIR(earlier.st_mode))) {
-    return Invalid(
-        "this is a folder; name a file, or end the path in '/' to write a "
-        "SavedModel");
+    return Invalid("this is a folder; name a file");
   }
   if (exists && !S_ISREG(earlier.st_mode)) {
     // The link behind /dev/stdout may lead to a file that is being added to.

@@ -1,6 +1,9 @@
 #include "proto/files/saved_model_folder.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -31,17 +34,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kFingerprint = "fingerprint.pb";
-
 // What is written anew, not copied.
 bool DescribesMessage(const fs::path& name) {
   return name == kBinaryMessageName || name == kTextMessageName ||
-         name == kFingerprint;
+         name == kFingerprintName;
 }
 
-bool IsPartOfSavedModel(const fs::path& name) {
-  return DescribesMessage(name) || name == "variables" || name == "assets" ||
-         name == "assets.extra" || name == "debug" ||
+// What else saving a model writes. People fill "assets.extra" themselves.
+bool IsSavedWithModel(const fs::path& name) {
+  return name == "variables" || name == "assets" || name == "debug" ||
          name == "keras_metadata.pb" || name == "tfhub_module.pb";
 }
 
@@ -98,9 +99,13 @@ class FolderWriter {
     ASSIGN_OR_RETURN(model_, AsSavedModel(model));
     ASSIGN_OR_RETURN(target_, Resolve(path_));
     if (!options_.copy_from.empty()) RETURN_IF_ERROR(OpenSource());
+    if (!options_.encoding && source_ == target_ &&
+        FindSavedModelMessage(source_) == source_ / kTextMessageName) {
+      encoding_ = Encoding::kText;
+    }
     RETURN_IF_ERROR(CheckSideFiles());
     const bool has_fingerprint =
-        !source_.empty() && Exists(source_ / kFingerprint);
+        !source_.empty() && Exists(source_ / kFingerprintName);
     keeps_fingerprint_ = has_fingerprint && EqualsSourceModel();
     // The fingerprint may be of the very bytes, down to the order of maps.
     if (keeps_fingerprint_) model_ = *source_model_;
@@ -192,13 +197,47 @@ class FolderWriter {
     return absl::OkStatus();
   }
 
-  // Replacing a folder deletes all that is in it.
+  // Whether `entry` of the target is its model's, or has a successor.
+  bool IsSuperseded(const fs::path& entry) const {
+    // Text beside a binary message is someone's working copy.
+    if (entry == kTextMessageName && encoding_ != Encoding::kText) {
+      return !Exists(target_ / kBinaryMessageName);
+    }
+    return DescribesMessage(entry) || IsSavedWithModel(*entry.begin()) ||
+           (!source_.empty() && Exists(source_ / entry));
+  }
+
+  // `pending` are entries of the target.
+  absl::Status CheckDeletable(std::vector<fs::path> pending) const {
+    while (!pending.empty()) {
+      const fs::path entry = std::move(pending.back());
+      pending.pop_back();
+      if (!IsSuperseded(entry)) {
+        return Invalid("replacing this folder would delete ",
+                       Quoted(entry.native()),
+                       ", which was not saved with its model; move that away, "
+                       "or name a new folder");
+      }
+      const fs::path path = target_ / entry;
+      std::error_code ignored;
+      if (fs::is_symlink(path, ignored)) continue;
+      if (access(path.c_str(), W_OK) != 0) {
+        const int error = errno;
+        return SystemError("cannot replace " + Quoted(entry.native()), error);
+      }
+      if (!IsFolder(path)) continue;
+      ASSIGN_OR_RETURN(const std::vector<fs::path> names, ListFolder(path));
+      for (const fs::path& name : names) pending.push_back(entry / name);
+    }
+    return absl::OkStatus();
+  }
+
+  // Replacing a folder deletes it, with all that is in it.
   absl::Status CheckReplaceable() const {
     if (!Exists(target_)) return absl::OkStatus();
     if (!IsFolder(target_)) return Invalid("this is a file, not a folder");
-    ASSIGN_OR_RETURN(const std::vector<fs::path> names, ListFolder(target_));
-    if (names.empty()) return absl::OkStatus();
-    if (!FindSavedModelMessage(target_)) {
+    ASSIGN_OR_RETURN(std::vector<fs::path> names, ListFolder(target_));
+    if (!names.empty() && !FindSavedModelMessage(target_)) {
       return Invalid(
           "this folder is not empty and is no SavedModel, so it is not "
           "replaced; name a new folder");
@@ -207,16 +246,15 @@ class FolderWriter {
       return Invalid("replacing this folder would delete the source, ",
                      Quoted(options_.copy_from), "; name a new folder");
     }
-    for (const fs::path& name : names) {
-      if (!IsPartOfSavedModel(name) &&
-          (source_.empty() || !Exists(source_ / name))) {
-        return Invalid("replacing this folder would delete ",
-                       Quoted(name.native()),
-                       ", which is no part of a SavedModel; move that away, or "
-                       "name a new folder");
-      }
+    // The user's shell would stay behind in the deleted one, and see nothing.
+    if (std::error_code ignored; IsWithin(fs::current_path(ignored), target_)) {
+      return Invalid(
+          "replacing this folder would delete the working folder; run from "
+          "outside it, or name a new folder");
     }
-    return absl::OkStatus();
+    // A swap would replace a read-only folder, and then fail to remove it.
+    if (access(target_.c_str(), W_OK) != 0) return SystemError("cannot write");
+    return CheckDeletable(std::move(names));
   }
 
   // Leaves the file to be committed.
@@ -239,7 +277,7 @@ class FolderWriter {
       ASSIGN_OR_RETURN(const std::vector<fs::path> names, ListFolder(source_));
       for (const fs::path& name : names) {
         if (!DescribesMessage(name) ||
-            (name == kFingerprint && keeps_fingerprint_)) {
+            (name == kFingerprintName && keeps_fingerprint_)) {
           RETURN_IF_ERROR(staged->Copy(source_, name));
         }
       }
@@ -250,11 +288,24 @@ class FolderWriter {
   // The variables stay where they are, and the folder loads at every moment.
   absl::Status WriteInPlace() const {
     if (keeps_fingerprint_) return absl::OkStatus();
+    // In a download cache or a copy made of links, other models share the file.
+    ASSIGN_OR_RETURN(const fs::path file, Resolve(target_ / MessageName()));
+    if (!IsWithin(file, target_)) {
+      return Invalid(MessageName(),
+                     " is a link that leads out of this folder, so it is not "
+                     "written; copy the folder with `cp -rL` and use the copy");
+    }
+    const fs::path earlier =
+        FindSavedModelMessage(target_).value_or(MessageName()).filename();
     ASSIGN_OR_RETURN(const auto message, WriteMessage(target_));
-    RETURN_IF_ERROR(Remove(kFingerprint));
+    RETURN_IF_ERROR(Remove(kFingerprintName));
     RETURN_IF_ERROR(message->Commit());
-    return Remove(encoding_ == Encoding::kText ? kBinaryMessageName
-                                               : kTextMessageName);
+    if (earlier != MessageName()) return Remove(earlier.native());
+    if (encoding_ == Encoding::kBinary && Exists(target_ / kTextMessageName)) {
+      Warn(
+          "saved_model.pbtxt is left as it was; only saved_model.pb is loaded");
+    }
+    return absl::OkStatus();
   }
 
   absl::Status Remove(std::string_view name) const {
@@ -267,7 +318,7 @@ class FolderWriter {
 
   const std::string& path_;
   const WriteOptions& options_;
-  const Encoding encoding_;
+  Encoding encoding_;
   Model model_;
   fs::path target_;
   fs::path source_;  // Empty if there is nothing to copy from.

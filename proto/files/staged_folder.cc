@@ -1,6 +1,7 @@
 #include "proto/files/staged_folder.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -65,7 +66,7 @@ absl::StatusOr<std::unique_ptr<StagedFolder>> StagedFolder::Create(
 
 StagedFolder::~StagedFolder() {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  if (!path_.empty()) fs::remove_all(path_, ignored);
 }
 
 absl::Status StagedFolder::Copy(const fs::path& source, const fs::path& name) {
@@ -99,13 +100,24 @@ absl::Status StagedFolder::Copy(const fs::path& source, const fs::path& name) {
 absl::Status StagedFolder::Commit() {
   struct stat earlier;
   if (stat(target_.c_str(), &earlier) == 0) {
+    // Not every user may set an owner, nor every file system a mode.
+    [[maybe_unused]] const int ignored =
+        chown(path_.c_str(), earlier.st_uid, earlier.st_gid);
     chmod(path_.c_str(), earlier.st_mode & ALLPERMS);
   }
   // This replaces an empty folder too.
-  if (rename(path_.c_str(), target_.c_str()) == 0) return absl::OkStatus();
+  if (rename(path_.c_str(), target_.c_str()) == 0) {
+    path_.clear();  // The name is free now, and another writer may take it.
+    return absl::OkStatus();
+  }
+  if (errno == EBUSY) {
+    return Invalid("a mount point cannot be replaced; name a folder within it");
+  }
   if (errno != ENOTEMPTY && errno != EEXIST) return SystemError("cannot write");
   if (Swap(path_, target_)) return absl::OkStatus();
-  if (errno != EINVAL && errno != ENOSYS) return SystemError("cannot write");
+  if (errno != EINVAL && errno != ENOSYS && errno != EXDEV) {
+    return SystemError("cannot write");
+  }
   return Invalid(
       "this file system cannot swap two folders in one step; remove the "
       "earlier folder, or name a new one");

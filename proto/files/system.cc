@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "proto/status.h"
 
 namespace graphlift {
 
@@ -108,7 +109,13 @@ absl::StatusOr<fs::path> CreateBeside(
     fs::path path = target.parent_path() /
                     absl::StrCat(".graphlift-", getpid(), "-", attempt);
     if (create(path.c_str())) return path;
-    if (errno != EEXIST) return SystemError("cannot write");
+    const int error = errno;
+    if (error == EEXIST) continue;
+    if (error != EACCES) return SystemError("cannot write", error);
+    // The target itself may well be writable.
+    return SystemError(
+        absl::StrCat("cannot write in ", Quoted(FolderOf(target).native())),
+        error);
   }
 }
 

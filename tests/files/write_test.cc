@@ -66,6 +66,8 @@ TEST_F(OutputTest, ExtensionChoosesTheEncoding) {
   EXPECT_THAT(Get("a.json"), StartsWith("{\n"));
   EXPECT_THAT(ErrorOf(WriteModel({}, "a.mlir")), HasSubstr("is for MLIR"));
   EXPECT_THAT(ErrorOf(WriteModel({}, ".")), HasSubstr("end the path in '/'"));
+  EXPECT_EQ(ErrorOf(WriteFile("", "a.svg/")),
+            "a.svg/: error: this is a folder; name a file");
   EXPECT_THAT(ErrorOf(WriteModel({}, "no/a")), HasSubstr("No such file"));
 }
 
@@ -215,6 +217,25 @@ TEST_F(FolderTest, SaysWhenASourceIsNeeded) {
   EXPECT_EQ(Write(edited_, "out.pb", ""), "no error");
 }
 
+TEST_F(FolderTest, FindsAnAssetWhoseTypeIsNotUtf8AndLogsNothing) {
+  const std::string any = Field(1, "\xE9") + Field(2, Field(2, "words"));
+  const std::string collection =
+      Field(1, "saved_model_assets") + Field(2, Field(5, Field(1, any)));
+  const Model model(ModelKind::kMetaGraph, MoveToCord(Field(4, collection)));
+  testing::internal::CaptureStderr();
+  const std::string error = Write(model, "out/", "");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_THAT(error, HasSubstr("needs its assets"));
+}
+
+TEST_F(FolderTest, WarnsOfAFileWhereAFolderWasMeant) {
+  ASSERT_EQ(Write(edited_, "out"), "no error");
+  ASSERT_EQ(Write(edited_, "from/saved_model.pb", ""), "no error");
+  EXPECT_THAT(warnings_,
+              ElementsAre(StartsWith("out: warning: --from is not used"),
+                          HasSubstr("fingerprint.pb beside it")));
+}
+
 TEST_F(FolderTest, WrapsAMetaGraph) {
   ASSERT_EQ(
       Write(ModelOf<proto::MetaGraphDef>(MetaGraphText("'serve'")), "out/", ""),
@@ -243,6 +264,40 @@ TEST_F(FolderTest, NeverDeletesWhatIsNoSavedModel) {
               HasSubstr("would delete the source"));
 }
 
+TEST_F(FolderTest, NeverDeletesWhatWasAddedToAnEarlierOutput) {
+  Put("from/notes/first", "");
+  Put("from/saved_model.pbtxt", "");
+  ASSERT_EQ(Write(original_, "out/"), "no error");
+  for (const std::string added :
+       {"notes/second", "assets.extra/deep/warmup", "saved_model.pbtxt"}) {
+    Put("out/" + added, "added");
+    EXPECT_THAT(Write(original_, "out/"), HasSubstr("delete '" + added + "'"));
+    EXPECT_TRUE(fs::remove("out/" + added));
+  }
+  Put("out/assets/stale", "");
+  ASSERT_EQ(Write(original_, "out/"), "no error");
+  EXPECT_THAT(List("out/assets"), ElementsAre("words"));
+}
+
+TEST_F(FolderTest, NeverDeletesTheWorkingFolder) {
+  fs::create_directory("out");
+  fs::current_path("out");
+  EXPECT_THAT(Write(edited_, "./", "../from"), HasSubstr("the working folder"));
+  EXPECT_EQ(Write(edited_, "new/", "../from"), "no error");
+}
+
+TEST_F(FolderTest, ReadOnlyFolderIsCopiedButNotReplaced) {
+  if (getuid() == 0) GTEST_SKIP() << "nothing is read-only for root";
+  fs::permissions("from/variables", fs::perms{0555});
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_EQ(Write(original_, "out/"), "no error");
+  }
+  EXPECT_THAT(Write(original_, "from/", "out"),
+              HasSubstr("cannot replace 'variables': Permission denied"));
+  EXPECT_THAT(List(), ElementsAre("from", "out"));
+  fs::permissions("from/variables", fs::perms{0755});
+}
+
 TEST_F(FolderTest, FullDiskLeavesTheEarlierFolder) {
   Put("out/saved_model.pb", "earlier");
   const std::string error = [&] {
@@ -266,6 +321,32 @@ TEST_F(FolderTest, TargetMayBeTheSourceOrWithinIt) {
     ASSERT_EQ(Write(edited_, "from/copy/"), "no error");
   }
   EXPECT_EQ(List("from/copy"), entries);
+}
+
+TEST_F(FolderTest, InPlaceNeverWritesThroughALinkThatLeadsOut) {
+  fs::rename("from/saved_model.pb", "shared");
+  fs::create_symlink("../shared", "from/saved_model.pb");
+  EXPECT_THAT(Write(edited_, "from/"), HasSubstr("a link that leads out"));
+  EXPECT_EQ(Get("shared"), BytesOf(original_));
+  EXPECT_EQ(Get("from/fingerprint.pb"), "fingerprint");
+}
+
+TEST_F(FolderTest, InPlaceReplacesOnlyTheMessageThatIsLoaded) {
+  Put("from/saved_model.pbtxt", "# working copy");
+  ASSERT_EQ(Write(edited_, "from/"), "no error");
+  EXPECT_EQ(Get("from/saved_model.pbtxt"), "# working copy");
+  EXPECT_THAT(warnings_.at(0), HasSubstr("saved_model.pbtxt is left"));
+
+  fs::remove("from/saved_model.pb");
+  ASSERT_EQ(Write(edited_, "from/"), "no error");
+  EXPECT_EQ(ReadModel("from")->source().path, "from/saved_model.pbtxt");
+  EXPECT_EQ(BytesOf(ReadModel("from")), BytesOf(edited_));
+
+  ASSERT_TRUE(WriteModel(edited_, "from/",
+                         {.encoding = Encoding::kBinary, .copy_from = "from"})
+                  .ok());
+  EXPECT_EQ(Get("from/saved_model.pb"), BytesOf(edited_));
+  EXPECT_FALSE(fs::exists("from/saved_model.pbtxt"));
 }
 
 TEST_F(FolderTest, NothingOutsideTheSourceIsCopied) {
