@@ -24,6 +24,30 @@ class IgnoreErrors : public google::protobuf::io::ErrorCollector {
   void RecordError(int, int, std::string_view) override {}
 };
 
+template <typename Message>
+absl::StatusOr<Message> Demangle(std::string_view mangled,
+                                 std::string_view prefix) {
+  google::protobuf::TextFormat::Parser parser;
+  IgnoreErrors errors;
+  parser.RecordErrorsTo(&errors);
+  parser.SetRecursionLimit(kMessageDepthLimit);
+  Message message;
+  if (!absl::ConsumePrefix(&mangled, prefix) ||
+      !parser.ParseFromString(mangled, &message)) {
+    return Invalid("expected ", prefix, " and the text of a ",
+                   Message::descriptor()->name());
+  }
+  // Text lets through names that no reader of the binary model would take.
+  Trail trail;
+  RETURN_IF_ERROR(
+      VisitMessages(message, trail, [](google::protobuf::Message& inner) {
+        const auto* field = FindMalformedString(inner);
+        if (field == nullptr) return absl::OkStatus();
+        return Invalid("its field ", Quoted(field->name()), " is not UTF-8");
+      }));
+  return message;
+}
+
 std::string DenseBytes(mlir::DenseIntOrFPElementsAttr dense) {
   const auto integer =
       llvm::dyn_cast<mlir::IntegerType>(dense.getElementType());
@@ -150,26 +174,12 @@ std::string MangleTensor(const proto::TensorProto& tensor) {
 }
 
 absl::StatusOr<proto::TensorProto> DemangleTensor(std::string_view mangled) {
-  google::protobuf::TextFormat::Parser parser;
-  IgnoreErrors errors;
-  parser.RecordErrorsTo(&errors);
-  parser.SetRecursionLimit(kMessageDepthLimit);
-  proto::TensorProto tensor;
-  if (!absl::ConsumePrefix(&mangled, kTensorPrefix) ||
-      !parser.ParseFromString(mangled, &tensor)) {
-    return Invalid("expected ", kTensorPrefix,
-                   " and the text of a TensorProto");
-  }
-  // Text lets through names that no reader of the binary model would take.
-  Trail trail;
-  RETURN_IF_ERROR(
-      VisitMessages(tensor, trail, [](google::protobuf::Message& message) {
-        const auto* field = FindMalformedString(message);
-        if (field == nullptr) return absl::OkStatus();
-        return Invalid("the tensor's field ", Quoted(field->name()),
-                       " is not UTF-8");
-      }));
-  return tensor;
+  return Demangle<proto::TensorProto>(mangled, kTensorPrefix);
+}
+
+absl::StatusOr<proto::TensorShapeProto> DemangleShape(
+    std::string_view mangled) {
+  return Demangle<proto::TensorShapeProto>(mangled, "tfshape$");
 }
 
 }  // namespace graphlift

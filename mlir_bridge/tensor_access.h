@@ -28,6 +28,8 @@ bool HasDenseForm(proto::DataType dtype);
 // The value of a `#tf_type<tensor_proto>`: "tftensor$" and a text proto.
 std::string MangleTensor(const proto::TensorProto& tensor);
 absl::StatusOr<proto::TensorProto> DemangleTensor(std::string_view mangled);
+// The same for "tfshape$", which older text of the `tf` dialect has.
+absl::StatusOr<proto::TensorShapeProto> DemangleShape(std::string_view mangled);
 
 }  // namespace graphlift
 

@@ -140,7 +140,7 @@ TEST(ExportErrors, NamesInATensorProtoMustBeUtf8) {
         absl::StrCat("tftensor$dtype: DT_VARIANT ", field));
     ExpectValueRefused(absl::StrCat("#tf_type<tensor_proto : \"0x", hex,
                                     "\"> : tensor<!tf_type.variant>"),
-                       "the tensor's field '");
+                       "its field '");
   }
 }
 

@@ -80,8 +80,8 @@ TEST(ExecutorExport, FollowsTheAttributeRules) {
             "tensor { dtype: DT_INT32 int_val: 7 }");
   EXPECT_EQ(Attr(graph, "n", "_x"), R"(s: "plain")");
   EXPECT_EQ(graph.node(0).device(), "/cpu:0");
-  for (const std::string bad :
-       {"tfdtype$DT_NONE", "tfshape$dim {", "tftensor$?"}) {
+  for (const std::string bad : {"tfdtype$DT_NONE", "tfshape$dim {",
+                                "tfshape$dim { name: 'rows' }", "tftensor$?"}) {
     EXPECT_THAT(
         ExportText(Main("", R"("tf.NoOp"() {a = ")" + bad + R"("} : () -> ())"))
             .error,

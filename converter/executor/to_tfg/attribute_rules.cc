@@ -3,8 +3,6 @@
 #include <string>
 
 #include "converter/executor/common.h"
-#include "google/protobuf/io/tokenizer.h"
-#include "google/protobuf/text_format.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/tensor_access.h"
 #include "mlir_bridge/types.h"
@@ -13,11 +11,6 @@
 
 namespace graphlift::executor {
 namespace {
-
-// Without a collector, protobuf's parser logs its errors.
-class Silence : public google::protobuf::io::ErrorCollector {
-  void RecordError(int, int, absl::string_view) override {}
-};
 
 absl::StatusOr<mlir::Attribute> Demangle(mlir::StringAttr attr) {
   mlir::MLIRContext* context = attr.getContext();
@@ -28,13 +21,10 @@ absl::StatusOr<mlir::Attribute> Demangle(mlir::StringAttr attr) {
       return Invalid(Quoted(attr.getValue()), " names no DataType");
     return mlir::TypeAttr::get(LiftDataType(dtype, context));
   }
-  if (text.consume_front(kMangledShape)) {
-    proto::TensorShapeProto shape;
-    Silence silence;
-    google::protobuf::TextFormat::Parser parser;
-    parser.RecordErrorsTo(&silence);
-    if (!parser.ParseFromString(text, &shape))
-      return Invalid(Quoted(attr.getValue()), " spells no shape");
+  if (text.starts_with(kMangledShape)) {
+    ASSIGN_OR_RETURN(const proto::TensorShapeProto shape, DemangleShape(text));
+    if (ShapeHint(shape, context))
+      return Invalid(Quoted(text), " has more than a rank and sizes");
     return LiftShape(shape, context);
   }
   if (!text.starts_with(kMangledTensor)) return attr;
