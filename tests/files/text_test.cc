@@ -69,6 +69,8 @@ TEST_F(TextTest, ErrorsGiveLineAndColumn) {
       {"node {\n\topp: 'A' }",
        "in:2:2: error: NodeDef has no field 'opp'; did you mean 'op'?"},
       {"nodes { }", "in:1:1: error: GraphDef has no field 'nodes'; did you"},
+      {"object_graph_def { nodes { attributes {} } }",
+       "in:1:28: error: SavedObject has no field 'attributes'"},
       {WithValue("type: DT_FLOT"), "in:1:56: error: unknown enumeration value"},
       {"node { name: 'x'\n", "in:2:1: error: the text ends too early"},
       {"// c\nnode { }", "in:1:1: error: a comment in a text proto starts"},
