@@ -10,6 +10,7 @@
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
 #include "proto/files/decode_model.h"
+#include "proto/files/encode_model.h"
 #include "proto/files/output_file.h"
 #include "proto/status.h"
 #include "proto/wire.h"
@@ -54,6 +55,12 @@ void WarnOfLargeText(const std::vector<Weight>& weights,
 
 absl::Status Write(mlir::ModuleOp module, const std::string& path,
                    const WriteIrOptions& options) {
+  // A slip of the name must not replace a model, least of all the source.
+  if (HasModelExtension(path))
+    return Invalid(
+        "this name is for a model; MLIR is written to .mlir or .mlirbc");
+  if (llvm::StringRef(path).ends_with_insensitive(".gz"))
+    return Invalid("MLIR is not written gzipped; pipe standard output to gzip");
   const IrFormat format = options.format.value_or(
       llvm::StringRef(path).ends_with_insensitive(".mlirbc")
           ? IrFormat::kBytecode

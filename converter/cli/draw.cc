@@ -77,15 +77,21 @@ absl::StatusOr<std::string> Render(std::string_view dot,
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const std::string extension = absl::AsciiStrToLower(
+      std::filesystem::path(flags.output).extension().native());
+  const bool is_rendered =
+      extension == ".svg" || extension == ".png" || extension == ".pdf";
+  if (!is_rendered && !extension.empty() && extension != ".dot" &&
+      extension != ".gv" && extension != ".txt") {
+    return absl::InvalidArgumentError(absl::StrCat(
+        flags.output,
+        ": error: a picture is written to .dot, .gv, .svg, .png or .pdf"));
+  }
   const absl::StatusOr<Model> model = flags.input.Load(flags.model);
   if (!model.ok()) return model.status();
   absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
   if (!picture.ok()) return picture.status();
-  const std::string extension = absl::AsciiStrToLower(
-      std::filesystem::path(flags.output).extension().native());
-  if (extension == ".svg" || extension == ".png" || extension == ".pdf") {
-    picture = Render(*picture, extension.substr(1));
-  }
+  if (is_rendered) picture = Render(*picture, extension.substr(1));
   if (!picture.ok()) {
     return absl::Status(
         picture.status().code(),

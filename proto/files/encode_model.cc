@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "google/protobuf/arena.h"
@@ -96,22 +97,35 @@ absl::Status Encode(const Model& model, FileFormat format,
                         zipped);
 }
 
+// In lower case, and the one before ".gz".
+std::string ExtensionOf(const std::string& path) {
+  const std::string lower = absl::AsciiStrToLower(path);
+  return std::filesystem::path(absl::StripSuffix(lower, ".gz")).extension();
+}
+
+bool IsTextProtoExtension(std::string_view extension) {
+  return extension == ".pbtxt" || extension == ".txtpb" ||
+         extension == ".textproto" || extension == ".prototxt";
+}
+
 }  // namespace
+
+bool HasModelExtension(const std::string& path) {
+  const std::string extension = ExtensionOf(path);
+  return extension == ".pb" || extension == ".meta" || extension == ".json" ||
+         IsTextProtoExtension(extension);
+}
 
 absl::StatusOr<FileFormat> ChooseFormat(const std::string& path,
                                         const WriteOptions& options) {
-  const std::string lower = absl::AsciiStrToLower(path);
-  std::string_view name = lower;
-  FileFormat format = {.is_gzipped = absl::ConsumeSuffix(&name, ".gz")};
-  const std::filesystem::path extension =
-      std::filesystem::path(name).extension();
+  FileFormat format = {.is_gzipped = absl::EndsWithIgnoreCase(path, ".gz")};
+  const std::string extension = ExtensionOf(path);
   if (options.encoding) {
     format.encoding = *options.encoding;
   } else if (extension == ".json") {
     format.encoding = Encoding::kJson;
-  } else if (path == "-" || extension == ".pbtxt" || extension == ".txtpb" ||
-             extension == ".textproto" || extension == ".prototxt" ||
-             extension == ".txt") {
+  } else if (path == "-" || extension == ".txt" ||
+             IsTextProtoExtension(extension)) {
     format.encoding = Encoding::kText;
   } else if (extension == ".mlir" || extension == ".mlirbc") {
     return AtPlace(Invalid("this name is for MLIR; a model is written to .pb, "

@@ -18,6 +18,9 @@ struct FileFormat {
   bool is_gzipped = false;
 };
 
+// Whether a file of this name is expected to hold a model.
+bool HasModelExtension(const std::string& path);
+
 // What the extension of `path` stands for, unless `options` overrule it.
 absl::StatusOr<FileFormat> ChooseFormat(const std::string& path,
                                         const WriteOptions& options);

@@ -42,6 +42,9 @@ expect 0 'Mul.*-> \(tensor<\*xi1>\)' import --ops ops.pbtxt scale.pbtxt
 echo earlier >kept.pb
 sed 's/T = f32/T = index/' scale.mlir >bad.mlir
 expect 2 "^bad.mlir:5:[0-9]+: error: node 'product': attribute 'T': " export bad.mlir -o kept.pb
+expect 2 '^kept.pb: error: this name is for a model' import scale.pbtxt -o kept.pb
+expect 2 '^kept.pb: error: a picture is written to' draw scale.pbtxt -o kept.pb
+expect 2 '^m.mlir.gz: error: MLIR is not written gzipped' import scale.pbtxt -o m.mlir.gz
 [[ $(cat kept.pb) == earlier ]]
 
 status=0
