@@ -9,24 +9,16 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "google/protobuf/text_format.h"
 #include "graphlift/compare.h"
 #include "gtest/gtest.h"
+#include "tests/support/parse_text.h"
 
 namespace graphlift {
 
 template <typename Message = proto::GraphDef>
-Message FromText(std::string_view text) {
-  Message message;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message))
-      << text;
-  return message;
-}
-
-template <typename Message = proto::GraphDef>
 Comparison CompareText(std::string_view left, std::string_view right,
                        const CompareOptions& options = {}) {
-  return Compare(FromText<Message>(left), FromText<Message>(right), options)
+  return Compare(ParseText<Message>(left), ParseText<Message>(right), options)
       .value();
 }
 

@@ -215,7 +215,7 @@ TEST(ModelsTest, AMalformedModelIsAnErrorInItsFile) {
 
 TEST(ModelsTest, AModelMayComeInPieces) {
   const std::string node = WithAttr("s: '" + std::string(5000, 'a') + "'");
-  absl::Cord pieces = Model::FromMessage(FromText(node))->bytes();
+  absl::Cord pieces = Model::FromMessage(ParseText(node))->bytes();
   pieces.Append(absl::Cord(pieces));
   ASSERT_FALSE(pieces.TryFlat());
   EXPECT_THAT(
@@ -224,7 +224,7 @@ TEST(ModelsTest, AModelMayComeInPieces) {
 }
 
 TEST(MatchersTest, TheFailureMessageIsTheReport) {
-  const proto::GraphDef graph = FromText("node { name: 'n' op: 'B' }");
+  const proto::GraphDef graph = ParseText("node { name: 'n' op: 'B' }");
   EXPECT_NONFATAL_FAILURE(
       EXPECT_THAT(graph, EqualsGraph("node { name: 'n' op: 'A' }",
                                      {.ignore = {"devices"}})),

@@ -180,8 +180,8 @@ std::vector<Case> Cases() {
 TEST(RulesTest, EachRuleForgivesItsOwnCasesAndNoOthers) {
   for (const auto& [rule, left, right] : Cases()) {
     SCOPED_TRACE(absl::StrCat(left, "\n", right));
-    EXPECT_THAT(FromText(left), EqualsGraph(left));
-    EXPECT_THAT(FromText(left), Not(EqualsGraph(right)));
+    EXPECT_THAT(ParseText(left), EqualsGraph(left));
+    EXPECT_THAT(ParseText(left), Not(EqualsGraph(right)));
     bool is_semantic = false;
     for (const CompareRule& each : CompareRules()) {
       const CompareOptions only{.ignore = {std::string(each.name)}};
@@ -205,7 +205,7 @@ TEST(RulesTest, RulesApplyInsideSavedModels) {
   for (const auto& [rule, left, right] : Cases()) {
     if (rule.empty()) continue;
     const auto wrap = [](std::string_view graph) {
-      return FromText<proto::SavedModel>(
+      return ParseText<proto::SavedModel>(
           absl::StrCat("meta_graphs { graph_def {", graph, "}}"));
     };
     EXPECT_THAT(
@@ -238,7 +238,7 @@ TEST(RulesTest, DefaultsComeFromGivenOpsBeforeTheStrippedList) {
                         "default_value { b: ", value, " } } }");
   };
   const auto meta_graph = [&](std::string_view attrs) {
-    return FromText<proto::MetaGraphDef>(
+    return ParseText<proto::MetaGraphDef>(
         absl::StrCat("meta_info_def { stripped_op_list {", ops("true"),
                      "}} graph_def { node", MatMul(attrs), "}"));
   };
@@ -247,11 +247,11 @@ TEST(RulesTest, DefaultsComeFromGivenOpsBeforeTheStrippedList) {
   EXPECT_THAT(meta_graph(Flag("transpose_a", "false")),
               EqualsModel(meta_graph(""),
                           {.semantic = true,
-                           .ops = FromText<proto::OpList>(ops("false"))}));
+                           .ops = ParseText<proto::OpList>(ops("false"))}));
 }
 
 TEST(RulesTest, FloatsCompareByTheirBits) {
-  const proto::GraphDef nan = FromText(WithAttr("f: nan"));
+  const proto::GraphDef nan = ParseText(WithAttr("f: nan"));
   EXPECT_TRUE(Compare(nan, nan)->equal());
   EXPECT_THAT(Lines(CompareText(WithAttr("f: nan"), WithAttr("f: -nan"))),
               ElementsAre("node 'n': attr['a'].f: nan(0x7fc00000) -> "

@@ -15,11 +15,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "gmock/gmock.h"
-#include "google/protobuf/text_format.h"
 #include "graphlift/model.h"
 #include "graphlift/model_file.h"
 #include "gtest/gtest.h"
 #include "proto/wire.h"
+#include "tests/support/parse_text.h"
 
 namespace graphlift {
 
@@ -41,20 +41,13 @@ inline std::string SavedModelText(const std::string& rest = "") {
 }
 
 template <typename Message = proto::GraphDef>
-Message Parsed(std::string_view text) {
-  Message message;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message));
-  return message;
-}
-
-template <typename Message = proto::GraphDef>
 std::string Wire(std::string_view text) {
-  return SerializeDeterministically(Parsed<Message>(text));
+  return SerializeDeterministically(ParseText<Message>(text));
 }
 
 template <typename Message = proto::GraphDef>
 Model ModelOf(std::string_view text) {
-  return *Model::FromMessage(Parsed<Message>(text));
+  return *Model::FromMessage(ParseText<Message>(text));
 }
 
 inline std::string Field(int number, std::string_view payload) {

@@ -51,7 +51,7 @@ std::string Nested(int functions, std::string value) {
 }
 
 Model WithFloat(uint32_t bits) {
-  proto::GraphDef graph = Parsed(WithValue(""));
+  proto::GraphDef graph = ParseText(WithValue(""));
   graph.mutable_node(0)->mutable_attr()->at("a").mutable_list()->add_f(
       std::bit_cast<float>(bits));
   return *Model::FromMessage(graph);
@@ -242,7 +242,7 @@ TEST_F(TextTest, JsonNamesDebugInfoThatIsNotUtf8) {
 }
 
 TEST_F(TextTest, EveryOtherValueComesBackExactly) {
-  proto::GraphDef graph = Parsed(
+  proto::GraphDef graph = ParseText(
       WithValue("tensor { dtype: 77 tensor_shape {} float_val: [-0.0, inf, "
                 "1e-45, 3.4028235e38] double_val: [5e-324, -0.0] string_val: "
                 "['', '\\377\\0'] uint64_val: 18446744073709551615 }") +

@@ -11,12 +11,12 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 #include "gmock/gmock.h"
-#include "google/protobuf/text_format.h"
 #include "graphlift/model.h"
 #include "gtest/gtest.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include "tests/support/parse_text.h"
 
 namespace graphlift {
 namespace {
@@ -30,9 +30,7 @@ using ::testing::UnorderedElementsAre;
 
 template <typename Message = proto::GraphDef>
 Model ModelOf(std::string_view text) {
-  Message message;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message));
-  return *Model::FromMessage(message);
+  return *Model::FromMessage(ParseText<Message>(text));
 }
 
 std::string Node(std::string_view name, std::string_view op,

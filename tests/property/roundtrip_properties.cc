@@ -13,7 +13,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "google/protobuf/text_format.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
 #include "gtest/gtest.h"
@@ -33,6 +32,7 @@
 #include "tests/property/random_model.h"
 #include "tests/property/random_values.h"
 #include "tests/property/reflection.h"
+#include "tests/support/parse_text.h"
 
 namespace graphlift::property {
 namespace {
@@ -264,11 +264,7 @@ TEST(RoundTripProperty, AnEditBeatsAStaleHint) {
   });
 }
 
-Model ParseGraph(std::string_view text) {
-  proto::GraphDef graph;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &graph));
-  return ToModel(graph);
-}
+Model ParseGraph(std::string_view text) { return ToModel(ParseText(text)); }
 
 // Faults that long runs found, and that a short run would miss.
 TEST(RegressionTest, AStalePortIsNotMistakenForAName) {

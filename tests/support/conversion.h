@@ -9,20 +9,12 @@
 
 #include "absl/status/statusor.h"
 #include "gmock/gmock.h"
-#include "google/protobuf/text_format.h"
 #include "graphlift/ir_file.h"
 #include "graphlift/matchers.h"
 #include "gtest/gtest.h"
+#include "tests/support/parse_text.h"
 
 namespace graphlift {
-
-template <typename Message>
-Message ParseText(std::string_view text) {
-  Message message;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message))
-      << text;
-  return message;
-}
 
 Model GraphOf(std::string_view text);
 
