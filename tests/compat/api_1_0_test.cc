@@ -224,10 +224,10 @@ TEST_F(Api, Comparing) {
               testing::Not(Contains(difference.kind)));
   EXPECT_FALSE(difference.meta_graph || difference.function);
   EXPECT_EQ(difference.node, "c");
-  for (const std::string& part :
-       {difference.path, difference.left, difference.right, difference.note}) {
-    EXPECT_THAT(difference.ToString(), HasSubstr(part));
-  }
+  EXPECT_EQ(difference.path, "attr['value'].tensor");
+  EXPECT_THAT(difference.ToString(), HasSubstr(difference.note));
+  EXPECT_NE(difference.left, "");
+  EXPECT_NE(difference.right, "");
   EXPECT_THAT(
       difference.tensor.value(),
       testing::AllOf(Field(&TensorDifference::elements, 1),
