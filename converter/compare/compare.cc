@@ -20,9 +20,9 @@ using ::google::protobuf::Message;
 
 absl::StatusOr<Message*> Parse(const Model& model, Arena& arena) {
   // Joining the pieces of an exported model would be a second copy of its
-  // weights, so that is left for wording a failure.
+  // weights. Export has checked its names, so protobuf finds nothing to log.
   const absl::Cord& bytes = model.bytes();
-  if (!bytes.TryFlat() && bytes.size() < kMessageSizeLimit) {
+  if (model.source().is_mlir && bytes.size() < kMessageSizeLimit) {
     Message& message = NewMessage(DescriptorOf(model.kind()), arena);
     if (message.ParseFromString(bytes)) return &message;
   }

@@ -157,6 +157,8 @@ std::vector<absl::Status> FailuresFor(std::string_view bytes) {
   const std::string path = PathFor("bad");
   PutFile(path, bytes);
   const Model model(ModelKind::kGraphDef, absl::Cord(bytes));
+  absl::Cord pieces = absl::MakeCordFromExternal(bytes, [] {});
+  pieces.Append(Ok(Model::FromMessage(GraphWithWeights())).bytes());
   mlir::MLIRContext context;
   return {ReadModel(path).status(),
           ReadOpList(path).status(),
@@ -165,6 +167,7 @@ std::vector<absl::Status> FailuresFor(std::string_view bytes) {
           model.ToGraphDef().status(),
           Import(model, &context).status(),
           Compare(model, Model()).status(),
+          Compare(Model(model.kind(), pieces), Model()).status(),
           DescribeModel(model).status(),
           CheckPipeline(bytes)};
 }
