@@ -70,6 +70,8 @@ Model LargeWeights() {
 
 // A fresh context, which caches nothing from an earlier iteration.
 struct Ir {
+  Ir() { context.disableMultithreading(); }
+
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::string bytes;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "converter/executor/executor.h"
+#include "converter/lockless_context.h"
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
@@ -30,7 +31,7 @@ absl::StatusOr<OwningModule> Decode(const InputFile& input,
 
 absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
                                       const LoadOptions& options) {
-  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  LocklessContext context;
   ASSIGN_OR_RETURN(const OwningModule module, Decode(input, &context));
   ASSIGN_OR_RETURN(const Model model,
                    Export(*module, {.ops = options.ops,

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "converter/lockless_context.h"
 #include "proto/status.h"
 
 namespace graphlift {
@@ -10,7 +11,7 @@ namespace {
 
 absl::StatusOr<std::string> ImportAndPrint(const Model& model,
                                            const RoundTripOptions& options) {
-  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  LocklessContext context;
   ASSIGN_OR_RETURN(
       const auto module,
       Import(model, &context, {.ops = options.ops, .warn = options.warn}));
@@ -20,7 +21,7 @@ absl::StatusOr<std::string> ImportAndPrint(const Model& model,
 // Gets no op definitions, since the IR has to carry what it needs.
 absl::StatusOr<Model> ParseAndExport(std::string ir, const std::string& name,
                                      const WarningHandler& warn) {
-  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  LocklessContext context;
   ASSIGN_OR_RETURN(const auto module, ParseIr(std::move(ir), &context, name));
   return Export(*module, {.assume_verified = true, .warn = warn});
 }

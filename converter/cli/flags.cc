@@ -87,7 +87,9 @@ WriteIrOptions IrOutputFlags::Options() const {
 
 mlir::MLIRContext* NewContext() {
   // One thread does all the work, and is faster without the context's locks.
-  return new mlir::MLIRContext(mlir::MLIRContext::Threading::DISABLED);
+  auto* context = new mlir::MLIRContext(mlir::MLIRContext::Threading::DISABLED);
+  context->disableMultithreading();  // Only this reaches the uniquers.
+  return context;
 }
 
 }  // namespace graphlift::cli
