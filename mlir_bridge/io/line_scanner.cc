@@ -103,7 +103,12 @@ class Cursor {
 
 class LineScanner {
  public:
-  explicit LineScanner(std::string_view text) : rest_(text) {}
+  explicit LineScanner(std::string_view text) : rest_(text) {
+    // Room that stays unused costs nothing, while growing would copy it all.
+    constexpr size_t kShortLine = 128;
+    scanned_.ops.reserve(text.size() / kShortLine);
+    scanned_.values.reserve(3 * scanned_.ops.capacity());
+  }
 
   std::optional<ScannedText> Scan() && {
     while (NextLine()) {
