@@ -39,30 +39,61 @@ mlir::DictionaryAttr WithoutIgnored(mlir::DictionaryAttr attrs,
   return kept.getDictionary(attrs.getContext());
 }
 
-absl::StatusOr<llvm::SmallVector<mlir::Type>> ResultTypes(
-    const LiftedNode& node, mlir::MLIRContext* context) {
-  constexpr int64_t kMostResults = 1 << 20;
-  const OpTable ops;
+// The definitions of `names` for a node of `owner`, in the order in which
+// export takes them.
+absl::StatusOr<OpTable> FindOps(llvm::ArrayRef<std::string> names,
+                                mlir::Operation* owner,
+                                const proto::OpList& given) {
+  const auto is_named = [&](llvm::StringRef op) {
+    return llvm::is_contained(names, op);
+  };
+  OpTable ops;
+  if (const auto module =
+          owner ? owner->getParentOfType<mlir::ModuleOp>() : nullptr) {
+    ASSIGN_OR_RETURN(ops, OpsOf(module, is_named));
+  }
+  for (const proto::OpDef& definition : given.op()) {
+    if (is_named(definition.name())) ops.Add(definition);
+  }
+  return ops;
+}
+
+absl::StatusOr<llvm::SmallVector<mlir::Type>> DataResultTypes(
+    const LiftedNode& node, const mlir::OpBuilder& builder,
+    const LiftOptions& options) {
+  const mlir::Type opaque =
+      tf_type::OpaqueTensorType::get(builder.getContext());
+  mlir::Block* body = builder.getInsertionBlock();
+  mlir::Operation* owner = body ? body->getParentOp() : nullptr;
+  if (auto function = llvm::dyn_cast_if_present<tfg::FuncOp>(owner);
+      function && function.getGeneric()) {
+    return llvm::SmallVector<mlir::Type>{opaque};
+  }
+  ASSIGN_OR_RETURN(const OpTable ops,
+                   FindOps(std::string(node.op), owner, options.ops));
   const proto::OpDef* definition = ops.Find(node.op);
   const std::optional<OutputLayout> layout =
       definition ? OutputLayout::Resolve(*definition, node.attrs)
                  : std::nullopt;
-  if (layout && layout->size() > kMostResults)
-    return Invalid("it would have ", layout->size(), " results");
-  llvm::SmallVector<mlir::Type> types(layout ? layout->size() : 1,
-                                      tf_type::OpaqueTensorType::get(context));
-  for (int64_t result = 0; layout && result < layout->size(); ++result) {
+  constexpr int64_t kMostResults = 1 << 20;
+  const int64_t count = layout ? layout->size() : options.results;
+  if (count < 0 || count > kMostResults)
+    return Invalid("it would have ", count, " results");
+  llvm::SmallVector<mlir::Type> types(count, opaque);
+  for (int64_t result = 0; layout && result < count; ++result) {
     if (const mlir::Type element = layout->ElementType(result))
       types[result] = mlir::UnrankedTensorType::get(element);
   }
-  types.push_back(tf_type::ControlType::get(context));
   return types;
 }
 
 absl::StatusOr<mlir::Operation*> BuildNode(const proto::NodeDef& node,
                                            mlir::ValueRange inputs,
-                                           mlir::OpBuilder& builder) {
+                                           mlir::OpBuilder& builder,
+                                           const LiftOptions& options) {
   if (node.ByteSizeLong() >= kMessageSizeLimit) return TooLarge("the node");
+  if (llvm::is_contained(inputs, mlir::Value()))
+    return Invalid("an input is null");
   if (!std::ranges::is_sorted(llvm::to_vector(inputs), {}, tfg::IsControl)) {
     return Invalid("control inputs must follow data inputs");
   }
@@ -72,8 +103,9 @@ absl::StatusOr<mlir::Operation*> BuildNode(const proto::NodeDef& node,
   ASSIGN_OR_RETURN(const LiftedNode lifted,
                    NodeReader(source, builder.getContext())
                        .Read(bytes, /*depth=*/0, replaced_inputs));
-  ASSIGN_OR_RETURN(const llvm::SmallVector<mlir::Type> types,
-                   ResultTypes(lifted, builder.getContext()));
+  ASSIGN_OR_RETURN(llvm::SmallVector<mlir::Type> types,
+                   DataResultTypes(lifted, builder, options));
+  types.push_back(tf_type::ControlType::get(builder.getContext()));
   return builder.create(HintLocation(lifted.hints, builder.getContext()),
                         builder.getStringAttr(tfg::MlirOpName(lifted.op)),
                         inputs, types, lifted.attrs.getValue());
@@ -85,11 +117,17 @@ absl::StatusOr<proto::NodeDef> SerializeAndParse(mlir::Operation* node,
       !llvm::isa_and_present<tfg::GraphOp, tfg::FuncOp>(node->getParentOp())) {
     return Invalid("it is no node of a graph or a function");
   }
+  if (llvm::is_contained(node->getOperands(), mlir::Value()))
+    return Invalid("an input is null");
   OpTable ops;
   // Only the inputs of a function's nodes depend on op definitions.
-  if (const auto module = node->getParentOfType<mlir::ModuleOp>();
-      module && llvm::isa<tfg::FuncOp>(node->getParentOp())) {
-    ASSIGN_OR_RETURN(ops, OpsOf(module));
+  if (llvm::isa<tfg::FuncOp>(node->getParentOp())) {
+    llvm::SmallVector<std::string> producers;
+    for (const mlir::Value input : tfg::DataOperands(node)) {
+      if (mlir::Operation* producer = input.getDefiningOp())
+        producers.push_back(tfg::TensorFlowOpName(producer->getName()));
+    }
+    ASSIGN_OR_RETURN(ops, FindOps(producers, node->getParentOp(), options.ops));
   }
   InputSpeller speller(*node->getBlock(), ops);
   const LocationParts location = SplitLocation(node->getLoc());
@@ -145,16 +183,18 @@ absl::StatusOr<AttrValueMap> LowerAttrValues(mlir::DictionaryAttr attrs,
 
 absl::StatusOr<mlir::Operation*> LiftNode(const proto::NodeDef& node,
                                           mlir::ValueRange inputs,
-                                          mlir::OpBuilder& builder) {
+                                          mlir::OpBuilder& builder,
+                                          const LiftOptions& options) {
   builder.getContext()->loadDialect<tfg::TfgDialect>();
   const absl::StatusOr<mlir::Operation*> built =
-      BuildNode(node, inputs, builder);
+      BuildNode(node, inputs, builder, options);
   RETURN_IF_ERROR(AtPlace(Within(built.status(), "node", node.name()), ""));
   return *built;
 }
 
 absl::StatusOr<proto::NodeDef> LowerNode(mlir::Operation* node,
                                          const LowerOptions& options) {
+  if (node == nullptr) return AtPlace(Invalid("the node is null"), "");
   absl::StatusOr<proto::NodeDef> lowered = SerializeAndParse(node, options);
   if (!lowered.ok())
     return AtPlace(Within(lowered.status(), "node", tfg::NodeName(node)),

@@ -1,7 +1,5 @@
 #include "mlir_bridge/module_layout.h"
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/hints.h"
 #include "mlir_bridge/lower_value.h"
@@ -62,23 +60,6 @@ proto::OpDef DescribeFunction(tfg::FuncOp function) {
   return definition;
 }
 
-absl::StatusOr<OpTable> CollectOps(
-    mlir::ModuleOp graph_module,
-    llvm::function_ref<bool(llvm::StringRef)> is_function_wanted) {
-  OpTable ops;
-  for (tfg::FuncOp function : graph_module.getOps<tfg::FuncOp>()) {
-    if (is_function_wanted(function.getSymName()))
-      ops.Add(DescribeFunction(function));
-  }
-  if (const mlir::Attribute attr = graph_module->getAttr(kOpsAttr)) {
-    proto::OpList carried;
-    RETURN_IF_ERROR(Within(LowerMessage(attr, /*depth=*/0, carried),
-                           "attribute", kOpsAttr));
-    ops.Add(carried);
-  }
-  return ops;
-}
-
 }  // namespace
 
 llvm::SmallVector<mlir::ModuleOp> GraphModules(mlir::ModuleOp module) {
@@ -103,19 +84,24 @@ absl::Status CheckFormatVersion(int64_t version) {
 }
 
 absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module) {
-  return CollectOps(graph_module, [](llvm::StringRef) { return true; });
+  return OpsOf(graph_module, [](llvm::StringRef) { return true; });
 }
 
-absl::StatusOr<OpTable> OpsOfNodesIn(mlir::ModuleOp graph_module) {
-  llvm::DenseSet<mlir::OperationName> seen;
-  llvm::StringSet<> in_use;
-  graph_module.walk([&](mlir::Operation* op) {
-    if (seen.insert(op->getName()).second)
-      in_use.insert(tfg::TensorFlowOpName(op->getName()));
-  });
-  return CollectOps(graph_module, [&](llvm::StringRef function) {
-    return in_use.contains(function);
-  });
+absl::StatusOr<OpTable> OpsOf(
+    mlir::ModuleOp graph_module,
+    llvm::function_ref<bool(llvm::StringRef)> is_function_wanted) {
+  OpTable ops;
+  for (tfg::FuncOp function : graph_module.getOps<tfg::FuncOp>()) {
+    if (is_function_wanted(function.getSymName()))
+      ops.Add(DescribeFunction(function));
+  }
+  if (const mlir::Attribute attr = graph_module->getAttr(kOpsAttr)) {
+    proto::OpList carried;
+    RETURN_IF_ERROR(Within(LowerMessage(attr, /*depth=*/0, carried),
+                           "attribute", kOpsAttr));
+    ops.Add(carried);
+  }
+  return ops;
 }
 
 }  // namespace graphlift

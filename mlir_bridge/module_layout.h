@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "proto/op_table.h"
@@ -49,8 +50,10 @@ absl::Status CheckFormatVersion(int64_t version);
 // it carries, then the built-in ones.
 absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module);
 
-// The same without the functions that no node has as its op, which is most.
-absl::StatusOr<OpTable> OpsOfNodesIn(mlir::ModuleOp graph_module);
+// The same with only some of the functions, since a library may be large.
+absl::StatusOr<OpTable> OpsOf(
+    mlir::ModuleOp graph_module,
+    llvm::function_ref<bool(llvm::StringRef)> is_function_wanted);
 
 }  // namespace graphlift
 

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "converter/export/export_function.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/message_attr.h"
 #include "mlir_bridge/module_layout.h"
 #include "proto/status.h"
@@ -87,6 +89,19 @@ absl::Status ExportLibrary(mlir::ModuleOp module, Hint gradient_order,
   rest.clear_library();
   AppendField(GraphDef::kLibraryFieldNumber, std::move(library), out);
   return absl::OkStatus();
+}
+
+// Few functions are called as ops, and describing the others would take long.
+absl::StatusOr<OpTable> OpsOfNodesIn(mlir::ModuleOp module) {
+  llvm::DenseSet<mlir::OperationName> seen;
+  llvm::StringSet<> in_use;
+  module.walk([&](mlir::Operation* op) {
+    if (seen.insert(op->getName()).second)
+      in_use.insert(tfg::TensorFlowOpName(op->getName()));
+  });
+  return OpsOf(module, [&](llvm::StringRef function) {
+    return in_use.contains(function);
+  });
 }
 
 absl::StatusOr<absl::Cord> ExportGraph(mlir::ModuleOp module, int depth,

@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "graphlift/node.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "tests/support/conversion.h"
 
@@ -315,6 +316,48 @@ TEST_F(ValuesApi, LiftsANodeIntoAGraphAndLowersIt) {
   EXPECT_EQ(LowerNode(*lifted)->SerializeAsString(), node.SerializeAsString());
   EXPECT_TRUE(LowerNode(*lifted, {.ignore = {"T"}})->attr().empty());
   EXPECT_THAT(LowerNode(module->get()), FailsWith("no node"));
+}
+
+TEST_F(ValuesApi, RebuildsEveryKindOfNodeWithTheResultsThatItHad) {
+  const auto ops = ParseText<proto::OpList>(
+      "op { name: 'Pair' output_arg { name: 'a' } output_arg { name: 'b' } }");
+  const Model model = GraphOf(R"(
+      node { name: "call" op: "F" }
+      node { name: "pair" op: "Pair" }
+      node { name: "unknown" op: "Unknown" }
+      node { name: "n" op: "NoOp" input: ["call:1", "pair:1", "unknown:2"] }
+      library {
+        function {
+          signature { name: "F" output_arg { name: "y" } output_arg { name: "z" } }
+          node_def { name: "pair" op: "Pair" }
+          node_def { name: "again" op: "F" input: "pair:b:0" }
+          node_def { name: "n" op: "NoOp" input: "again:z:0" }
+        }
+        function {
+          signature { name: "G" input_arg { name: "x" type_attr: "T" } }
+          node_def { name: "u" op: "Unique" input: "x" }
+          node_def { name: "n" op: "NoOp" input: "u:idx:0" }
+        }
+      })");
+  const auto module = Import(model, &context_, {.ops = ops}).value();
+  const auto rebuild = [&](const proto::OpList& given) {
+    for (const Node node : NodesIn(*module)) {
+      mlir::Operation* old = node.operation();
+      mlir::OpBuilder builder(old);
+      mlir::Operation* built =
+          LiftNode(LowerNode(old, {.ops = given}).value(), old->getOperands(),
+                   builder, {.ops = given, .results = 3})
+              .value();
+      ASSERT_TRUE(built->getResultTypes() == old->getResultTypes())
+          << node.name();
+      old->replaceAllUsesWith(built);
+      old->erase();
+    }
+    EXPECT_THAT(Export(*module, {.ops = given}), EqualsModel(model));
+  };
+  rebuild({});
+  module.get()->removeAttr("graphlift.ops");
+  rebuild(ops);
 }
 
 }  // namespace

@@ -166,7 +166,8 @@ TEST_F(Api, Nodes) {
 }
 
 TEST_F(Api, Values) {
-  const LowerOptions options = {.ignore = {"value"}, .remove_ref_types = true};
+  const LowerOptions options = {
+      .ignore = {"value"}, .remove_ref_types = true, .ops = {}};
   const proto::NodeDef node = model_.ToGraphDef()->node(1);
   const AttrValueMap lowered =
       LowerAttrValues(LiftAttrValues(node.attr(), &context_), options).value();
@@ -176,8 +177,11 @@ TEST_F(Api, Values) {
       proto::DT_INT32);
   const auto module = Import(model_, &context_).value();
   mlir::OpBuilder builder(NodesIn(*module).front().operation());
-  EXPECT_EQ(LowerNode(LiftNode(node, {}, builder).value(), options)->name(),
-            "c");
+  EXPECT_EQ(
+      LowerNode(LiftNode(node, {}, builder, {.ops = {}, .results = 1}).value(),
+                options)
+          ->name(),
+      "c");
 }
 
 TEST_F(Api, Passes) {
