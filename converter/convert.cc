@@ -43,6 +43,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
 
 absl::StatusOr<Model> Export(mlir::ModuleOp module,
                              const ExportOptions& options) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
   if (!options.assume_verified) RETURN_IF_ERROR(Verify(module));
   if (!executor::IsExecutorModule(module))
     return ExportModel(module, options.ops, options.warn);

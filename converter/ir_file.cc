@@ -119,11 +119,13 @@ absl::StatusOr<OwningModule> ParseIr(std::string bytes,
 
 absl::Status WriteIr(mlir::ModuleOp module, const std::string& path,
                      const WriteIrOptions& options) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
   return AtPlace(Write(module, path, options), path == "-" ? "<stdout>" : path);
 }
 
 absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
                                         IrFormat format) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
   std::string bytes;
   const auto write = [&](std::string_view part) { bytes += part; };
   const std::vector<Weight> weights = FindWeights(module);

@@ -139,6 +139,7 @@ absl::Status CheckPipeline(std::string_view pipeline) {
 
 absl::Status RunPipeline(mlir::ModuleOp module, std::string_view pipeline,
                          const PipelineOptions& options) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
   auto passes = ParsePipeline(pipeline);
   RETURN_IF_ERROR(AtPlace(passes.status(), kPipelinePlace));
   return AtPlace(RunPasses(module, *std::move(passes), options),

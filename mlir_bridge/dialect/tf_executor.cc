@@ -18,6 +18,16 @@
 #include "mlir_bridge/dialect/tf_executor_ops.cc.inc"
 
 namespace graphlift::tf_executor {
+namespace {
+
+// MLIR itself checks this only after the verifier of the op around has run.
+mlir::LogicalResult VerifyOperandsExist(mlir::Operation& op) {
+  if (!llvm::is_contained(op.getOperands(), mlir::Value()))
+    return mlir::success();
+  return mlir::emitError(op.getLoc(), "an input is null; was its op erased?");
+}
+
+}  // namespace
 
 void TfDialect::initialize() { allowUnknownOperations(); }
 
@@ -59,6 +69,7 @@ mlir::LogicalResult GraphOp::verify() {
       return mlir::emitError(op.getLoc())
              << "'" << op.getName() << "' must be inside an island";
     }
+    if (mlir::failed(VerifyOperandsExist(op))) return mlir::failure();
     if (!llvm::all_of(ControlOperands(&op), IsControl)) {
       return op.emitOpError("must have its control operands last");
     }
@@ -74,6 +85,7 @@ mlir::LogicalResult IslandOp::verify() {
   if (body.empty() || !llvm::isa<YieldOp>(body.back())) {
     return emitOpError("must end with 'tf_executor.yield'");
   }
+  if (mlir::failed(VerifyOperandsExist(body.back()))) return mlir::failure();
   if (!llvm::equal(body.back().getOperandTypes(), getOutputs().getTypes())) {
     return body.back().emitOpError("must match the results of its island");
   }

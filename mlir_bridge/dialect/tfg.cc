@@ -51,6 +51,10 @@ mlir::LogicalResult VerifyNode(mlir::Operation* node) {
     return NodeError(node) << "the last result, and no other, must be a "
                               "control token";
   }
+  // MLIR itself checks this only after the graph's verifier has run.
+  if (llvm::is_contained(node->getOperands(), mlir::Value())) {
+    return NodeError(node) << "an input is null; was its node erased?";
+  }
   if (HasControlBeforeData(node)) {
     return NodeError(node) << "control operands must follow data operands";
   }

@@ -20,6 +20,7 @@
 #include "graphlift/model_file.h"
 #include "graphlift/node.h"
 #include "graphlift/passes.h"
+#include "graphlift/values.h"
 #include "gtest/gtest.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
@@ -206,6 +207,52 @@ TEST(Silence, BadInputGivesAStatusAndPrintsNothing) {
   EXPECT_EQ(errors, "");
   for (size_t i = 0; i < failures.size(); ++i)
     EXPECT_THAT(failures[i].message(), HasSubstr("error: ")) << "number " << i;
+}
+
+TEST(Mistakes, NullIrGivesAStatus) {
+  mlir::MLIRContext context;
+  mlir::OpBuilder builder(&context);
+  for (const absl::Status& status :
+       {Export({}).status(), WriteIr({}, PathFor("null.mlir")),
+        SerializeIr({}).status(), RunPipeline({}, "toposort"),
+        LowerNode(nullptr).status(),
+        LiftNode({}, llvm::SmallVector<mlir::Value>(1), builder).status()}) {
+    EXPECT_THAT(status.message(), HasSubstr(" is null"));
+  }
+}
+
+TEST(Mistakes, AnyInputThatWasDroppedFailsTheVerifier) {
+  const Model model = GraphOf(R"(
+      node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_BOOL } } }
+      node { name: "y" op: "F" input: ["x", "^x"] }
+      library { function {
+        signature { name: "F" input_arg { name: "a" type: DT_BOOL }
+                    output_arg { name: "b" type: DT_BOOL } }
+        node_def { name: "n" op: "LogicalNot" input: "a" }
+        ret { key: "b" value: "n:y:0" } } })");
+  for (const Dialect dialect : {Dialect::kTfg, Dialect::kExecutor}) {
+    mlir::MLIRContext context;
+    const auto module = Ok(Import(model, &context, {.dialect = dialect}));
+    int dropped = 0;
+    module.get().walk([&](mlir::Operation* op) {
+      for (mlir::OpOperand& input : op->getOpOperands()) {
+        const mlir::Value value = input.get();
+        input.drop();
+        EXPECT_THAT(Export(*module), FailsWith("null"));
+        input.set(value);
+        ++dropped;
+      }
+    });
+    EXPECT_GE(dropped, 4);
+  }
+}
+
+TEST(Mistakes, PassesRefuseTheExecutorDialect) {
+  mlir::MLIRContext context;
+  const auto module = Ok(Import(GraphOf("node { name: 'n' op: 'NoOp' }"),
+                                &context, {.dialect = Dialect::kExecutor}));
+  EXPECT_THAT(RunPipeline(*module, "toposort").message(),
+              HasSubstr("works on the tfg dialect only"));
 }
 
 TEST(CustomContext, KeepsItsSettingsAndItsHandler) {

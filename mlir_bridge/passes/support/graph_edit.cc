@@ -83,6 +83,11 @@ absl::StatusOr<std::unique_ptr<GraphEdit>> GraphEdit::Open(
 }
 
 absl::Status GraphEdit::Load() {
+  for (mlir::Operation& op : *module_.getBody()) {
+    if (llvm::isa<tfg::GraphOp, tfg::FuncOp>(op)) continue;
+    return Invalid("it works on the tfg dialect only, and the module has a ",
+                   Quoted(op.getName().getStringRef()));
+  }
   ASSIGN_OR_RETURN(ops_, OpsOf(module_));
   if (llvm::hasNItemsOrMore(module_.getOps<tfg::GraphOp>(), 2))
     return Invalid("a module can hold only one 'tfg.graph'");
