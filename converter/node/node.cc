@@ -19,7 +19,8 @@ std::vector<Input> InputsOf(mlir::OperandRange operands) {
                       .producer = Node::From(source.node),
                       .name = source.name(),
                       .index = source.port,
-                      .output = named ? named.getName() : ""});
+                      .output = named ? named.getName() : "",
+                      .is_whole_output = named && named.getWhole()});
   }
   return inputs;
 }
@@ -112,6 +113,10 @@ std::vector<Node> NodesIn(mlir::Operation* root) {
 
 std::optional<Node> FindNode(mlir::Operation* root, std::string_view name,
                              std::string_view function) {
+  if (auto owner = llvm::dyn_cast_if_present<tfg::FuncOp>(root);
+      owner && function.empty()) {
+    function = owner.getSymName();
+  }
   for (const Node node : NodesIn(root)) {
     if (node.name() == name && node.function() == function) return node;
   }

@@ -38,7 +38,7 @@ constexpr char kGraph[] = R"(
     function {
       signature { name: "generic" }
       node_def { name: "u" op: "Unknown" }
-      node_def { name: "v" op: "Neg" input: "u:parts:2" }
+      node_def { name: "v" op: "AddN" input: ["u:parts:2", "u:all"] }
     }
   })";
 
@@ -89,6 +89,7 @@ TEST_F(NodeTest, FindsANameOnlyWhereItIsAsked) {
   EXPECT_EQ(Find("y").op(), "My>Op");
   EXPECT_EQ(Find("y", "f").op(), "Unique");
   EXPECT_FALSE(FindNode(*module_, "z"));
+  EXPECT_TRUE(FindNode(Find("y", "f").operation()->getParentOp(), "z"));
   EXPECT_FALSE(FindNode(*module_, "absent"));
   EXPECT_FALSE(FindNode(nullptr, "x"));
   EXPECT_FALSE(Node::From(*module_));
@@ -110,7 +111,9 @@ TEST_F(NodeTest, TracesInputsToTheirProducers) {
   EXPECT_THAT(Spell(Find("y", "f").control_inputs()), ElementsAre("|a||-1"));
   EXPECT_THAT(Spell(Find("z", "f").data_inputs()), ElementsAre("Unique|y||1"));
   EXPECT_THAT(Spell(Find("v", "generic").data_inputs()),
-              ElementsAre("Unknown|u|parts|2"));
+              ElementsAre("Unknown|u|parts|2", "Unknown|u|all|0"));
+  EXPECT_FALSE(Find("v", "generic").data_inputs()[0].is_whole_output);
+  EXPECT_TRUE(Find("v", "generic").data_inputs()[1].is_whole_output);
 }
 
 TEST_F(NodeTest, EditsShowInTheExport) {

@@ -154,6 +154,7 @@ TEST_F(Api, Nodes) {
   EXPECT_TRUE(input.value == producer.data_results()[input.index]);
   EXPECT_EQ(input.name, "c");
   EXPECT_EQ(input.output, "");
+  EXPECT_FALSE(input.is_whole_output);
   EXPECT_TRUE(node.control_inputs().at(0).value == producer.control_result());
 
   const Constant constant = producer.ReadConstant("value").value();

@@ -1,4 +1,5 @@
-// A typed view of the nodes in a module, for writing passes.
+// A typed view of the nodes in a module of the `tfg` dialect, for writing
+// passes.
 //
 // A view is a pointer to an op: it is cheap to copy, and valid until that op is
 // erased. Names are valid as long as the context. The IR must be valid. Build a
@@ -116,14 +117,18 @@ struct Input {
   // function reaches results by name: there it counts within `output`.
   int64_t index = 0;
   std::string_view output;
+  // Whether it stands for all tensors of `output`, so that `index` does not
+  // count.
+  bool is_whole_output = false;
 };
 
 // The nodes in a module, a graph or a function, in their order and without the
 // external ones. A module's include those of its functions and its MetaGraphs.
 std::vector<Node> NodesIn(mlir::Operation* root);
 
-// The first of those with this name in `function`, or else in the main graph.
-// It searches linearly: to look up many names, index `NodesIn` once.
+// The first of those with this name in `function`, or else in the main graph or
+// the function that `root` is. It searches linearly: to look up many names,
+// index `NodesIn` once.
 std::optional<Node> FindNode(mlir::Operation* root, std::string_view name,
                              std::string_view function = {});
 
