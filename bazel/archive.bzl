@@ -31,6 +31,7 @@ def _release_archive_impl(ctx):
     arguments = ctx.actions.args()
     arguments.add(ctx.file._assemble)
     arguments.add("--toolchain", PREFIX)
+    arguments.add("--environment", ctx.file._environment)
     arguments.add("--output", archive)
     arguments.add("--program", ctx.executable.program)
     arguments.add_all("--headers", headers)
@@ -41,7 +42,7 @@ def _release_archive_impl(ctx):
         executable = PREFIX + "/bin/python",
         arguments = ["-B", arguments],
         inputs = depset(
-            [ctx.executable.program, ctx.file._assemble] + ctx.files._sources + objects + matcher_objects,
+            [ctx.executable.program, ctx.file._assemble, ctx.file._environment] + ctx.files._sources + objects + matcher_objects,
             transitive = [headers],
         ),
         outputs = [archive],
@@ -56,6 +57,7 @@ release_archive = rule(
         "matchers": attr.label(mandatory = True, providers = [CcInfo]),
         "program": attr.label(mandatory = True, executable = True, cfg = "target"),
         "_assemble": attr.label(default = Label("//tools/package:assemble.py"), allow_single_file = True),
+        "_environment": attr.label(default = Label("//:environment.yml"), allow_single_file = True),
         "_sources": attr.label(default = Label("//tools/package:sources")),
     },
 )

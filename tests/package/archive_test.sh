@@ -27,7 +27,7 @@ outside=$(grep -vF "=> $prefix/" <<<"$libraries" |
 [[ -z $outside ]] || fail "libraries from outside the archive: $outside"
 
 for file in include/graphlift/{convert,matchers,model,node,proto/graph.pb}.h \
-  lib/libgraphlift{,_matchers}.a lib/cmake/graphlift/graphliftConfig{,Version}.cmake; do
+  lib/libgraphlift{,_matchers}.a lib/cmake/graphlift/{graphliftConfig{,Version}.cmake,environment.yml}; do
   [[ -s $prefix/$file ]] || fail "$file is missing"
 done
 grep -q '^==== mlir .*: Apache-2.0' "$prefix/share/doc/graphlift/THIRD_PARTY.txt"

@@ -118,7 +118,7 @@ def read_versions(program: Path, toolchain: Path) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for flag in ("--toolchain", "--output", "--program"):
+    for flag in ("--toolchain", "--environment", "--output", "--program"):
         parser.add_argument(flag, type=Path, required=True)
     for flag in ("--headers", "--objects", "--matcher-objects"):
         parser.add_argument(flag, type=Path, nargs="+", required=True)
@@ -135,6 +135,7 @@ def main() -> None:
         release.add_library("graphlift_matchers", flags.matcher_objects)
         release.add_headers(flags.headers)
         release.add_cmake_package(values)
+        shutil.copyfile(flags.environment, release.place("lib/cmake/graphlift/environment.yml"))
         release.add_completions(flags.program)
         release.add_licences()
         release.write(flags.output, f"graphlift-{values['VERSION']}-linux-x86_64")
