@@ -17,8 +17,6 @@
 namespace graphlift {
 namespace {
 
-constexpr std::string_view kTensorPrefix = "tftensor$";
-
 // Without a collector, protobuf logs.
 class IgnoreErrors : public google::protobuf::io::ErrorCollector {
   void RecordError(int, int, std::string_view) override {}
@@ -170,16 +168,17 @@ std::string MangleTensor(const proto::TensorProto& tensor) {
   printer.SetHideUnknownFields(true);
   std::string text;
   printer.PrintToString(tensor, &text);
-  return absl::StrCat(kTensorPrefix, absl::StripTrailingAsciiWhitespace(text));
+  return absl::StrCat(kMangledTensor.str(),
+                      absl::StripTrailingAsciiWhitespace(text));
 }
 
 absl::StatusOr<proto::TensorProto> DemangleTensor(std::string_view mangled) {
-  return Demangle<proto::TensorProto>(mangled, kTensorPrefix);
+  return Demangle<proto::TensorProto>(mangled, kMangledTensor);
 }
 
 absl::StatusOr<proto::TensorShapeProto> DemangleShape(
     std::string_view mangled) {
-  return Demangle<proto::TensorShapeProto>(mangled, "tfshape$");
+  return Demangle<proto::TensorShapeProto>(mangled, kMangledShape);
 }
 
 }  // namespace graphlift

@@ -25,10 +25,15 @@ absl::StatusOr<TensorValues> ReadTensor(mlir::Attribute attr);
 // the quantized and the narrow ones included, as `tensor_proto`.
 bool HasDenseForm(proto::DataType dtype);
 
-// The value of a `#tf_type<tensor_proto>`: "tftensor$" and a text proto.
+// Starts a string that stands for another kind of value.
+inline constexpr llvm::StringLiteral kMangledType = "tfdtype$";
+inline constexpr llvm::StringLiteral kMangledShape = "tfshape$";
+inline constexpr llvm::StringLiteral kMangledTensor = "tftensor$";
+
+// The value of a `#tf_type<tensor_proto>`: its prefix and a text proto.
 std::string MangleTensor(const proto::TensorProto& tensor);
 absl::StatusOr<proto::TensorProto> DemangleTensor(std::string_view mangled);
-// The same for "tfshape$", which older text of the `tf` dialect has.
+// The same for a shape, which older text of the `tf` dialect has.
 absl::StatusOr<proto::TensorShapeProto> DemangleShape(std::string_view mangled);
 
 }  // namespace graphlift

@@ -34,10 +34,6 @@ inline constexpr llvm::StringLiteral kNoCallInferenceAttr =
 inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
 inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
 inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
-// Starts a string that stands for another kind of value.
-inline constexpr llvm::StringLiteral kMangledType = "tfdtype$";
-inline constexpr llvm::StringLiteral kMangledShape = "tfshape$";
-inline constexpr llvm::StringLiteral kMangledTensor = "tftensor$";
 
 // A number in a short text must not make a node with more outputs than this.
 inline constexpr int64_t kMostOutputs = 1 << 16;

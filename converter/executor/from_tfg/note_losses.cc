@@ -5,6 +5,7 @@
 #include "mlir_bridge/hints.h"
 #include "mlir_bridge/locations.h"
 #include "mlir_bridge/module_layout.h"
+#include "mlir_bridge/tensor_access.h"
 
 namespace graphlift::executor {
 namespace {
