@@ -28,6 +28,9 @@ void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
   // MLIR's own advice is a flag that this program does not have.
   if (cause.starts_with("operation being parsed with an unregistered dialect"))
     cause = "this op is of an unknown dialect, and has no GraphDef form";
+  // The character may well be one that no editor shows.
+  if (cause == "unexpected character")
+    cause += "; look for a no-break space, a curly quote or a control code";
   cause.resize(
       std::min(cause.size(), cause.find(". If this is intended, please call")));
   if (cause.size() > kLongestCause)

@@ -289,6 +289,11 @@ TEST(SyntaxErrors, GiveTheLineAndTheNode) {
                 "expected #tf_type<tensor_proto");
 }
 
+TEST(SyntaxErrors, NameWhatAPastedLineMayHide) {
+  ExpectRefused(InGraph("%n =\u00A0NoOp"),
+                "m.mlir:2:5: error: unexpected character; look for a no-break");
+}
+
 TEST(SyntaxErrors, QuoteTheInputAsUtf8) {
   ExpectRefused(InGraph("%n = NoOp {v = #other.attr<\xff>}"), "attr<\uFFFD>");
 }
