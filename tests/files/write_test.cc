@@ -324,10 +324,10 @@ TEST_F(FolderTest, TargetMayBeTheSourceOrWithinIt) {
 }
 
 TEST_F(FolderTest, InPlaceNeverWritesThroughALinkThatLeadsOut) {
-  fs::rename("from/saved_model.pb", "shared");
-  fs::create_symlink("../shared", "from/saved_model.pb");
+  fs::rename("from/saved_model.pb", "elsewhere");
+  fs::create_symlink("../elsewhere", "from/saved_model.pb");
   EXPECT_THAT(Write(edited_, "from/"), HasSubstr("a link that leads out"));
-  EXPECT_EQ(Get("shared"), BytesOf(original_));
+  EXPECT_EQ(Get("elsewhere"), BytesOf(original_));
   EXPECT_EQ(Get("from/fingerprint.pb"), "fingerprint");
 }
 
