@@ -165,11 +165,7 @@ class Cutter {
                      FindNode(parts.is_control ? name : parts.node));
     FlatNode& node = graph_.nodes[index];
     const int result = PortNumber(parts.port).value_or(kMostOutputs);
-    if (node.definition == nullptr && result < kMostOutputs &&
-        result >= std::ssize(node.results)) {
-      node.results.resize(result + 1);
-    }
-    if (result < std::ssize(node.results)) return Port{index, result};
+    if (ClaimOutput(node, result)) return Port{index, result};
     return Invalid("the node has ", node.results.size(), " outputs",
                    node.results.empty() ? "; use --control-outputs" : "");
   }

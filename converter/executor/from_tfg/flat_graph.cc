@@ -244,12 +244,7 @@ class Flattener {
 
   absl::StatusOr<Ports> Select(int index, int64_t result) {
     FlatNode& node = graph_.nodes[index];
-    // Nothing but its uses tells how many outputs an unknown op has.
-    if (node.definition == nullptr && result < kMostOutputs &&
-        result >= std::ssize(node.results)) {
-      node.results.resize(result + 1);
-    }
-    if (result >= std::ssize(node.results))
+    if (!ClaimOutput(node, result))
       return Invalid("node ", Quoted(node.name), " has no output ", result);
     return Ports{{index, static_cast<int>(result)}};
   }
@@ -352,6 +347,14 @@ absl::StatusOr<FlatGraph> Flatten(tfg::FuncOp function,
   RETURN_IF_ERROR(flattener.AddBody(function.getBlock()));
   RETURN_IF_ERROR(flattener.AddResults(function));
   return std::move(flattener).Finish();
+}
+
+bool ClaimOutput(FlatNode& node, int64_t result) {
+  if (node.definition == nullptr && result < kMostOutputs &&
+      result >= std::ssize(node.results)) {
+    node.results.resize(result + 1);
+  }
+  return result < std::ssize(node.results);
 }
 
 llvm::StringRef DialectOpName(const FlatNode& node) {

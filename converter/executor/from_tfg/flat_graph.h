@@ -4,6 +4,7 @@
 #ifndef GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_FLAT_GRAPH_H_
 #define GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_FLAT_GRAPH_H_
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,10 @@ absl::StatusOr<FlatGraph> Flatten(tfg::FuncOp function,
 // The ops that are kept, each after its inputs and otherwise in their order.
 // The output of a NextIteration may be read before it; other cycles fail.
 absl::StatusOr<std::vector<int>> SortNodes(const FlatGraph& graph);
+
+// Whether `node` has the output `result`. An unknown op gains it, as nothing
+// but its uses tells how many outputs it has.
+bool ClaimOutput(FlatNode& node, int64_t result);
 
 // The op's name in the dialect: "LegacyCall" for a call, and otherwise
 // without "Ref" or "Stateless".
