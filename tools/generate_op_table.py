@@ -1,6 +1,6 @@
 """Writes the built-in op table from the registry of an installed TensorFlow.
 
-Usage, with a Python that has TensorFlow: python tools/generate_op_table.py proto/builtin_ops.txtpb
+Usage, with a Python that has TensorFlow: python tools/generate_op_table.py proto/ops/builtin_ops.txtpb
 
 Ops that the file has and the registry lacks are kept, because stored IR relies on them.
 """

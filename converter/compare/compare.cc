@@ -8,9 +8,9 @@
 #include "converter/compare/rules.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
-#include "proto/files/model_message.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
+#include "proto/formats/model_message.h"
 
 namespace graphlift {
 namespace {

@@ -14,8 +14,8 @@
 #include "converter/compare/differ.h"
 #include "converter/compare/elements.h"
 #include "graphlift/proto/model.pb.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift::compare {
 namespace {

@@ -16,7 +16,7 @@
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/MathExtras.h"
-#include "proto/dtype.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift::compare {
 namespace {

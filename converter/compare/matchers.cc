@@ -9,7 +9,7 @@
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

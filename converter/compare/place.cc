@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift::compare {
 

@@ -17,7 +17,7 @@
 #include "graphlift/compare.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

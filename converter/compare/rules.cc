@@ -5,7 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace compare {

@@ -1,7 +1,7 @@
 #include "converter/compare/scope.h"
 
 #include "absl/strings/str_cat.h"
-#include "proto/tensor_name.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift::compare {
 namespace {

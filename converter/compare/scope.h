@@ -11,7 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "graphlift/proto/graph.pb.h"
 #include "graphlift/proto/model.pb.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::compare {
 

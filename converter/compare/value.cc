@@ -12,9 +12,9 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "graphlift/proto/model.pb.h"
-#include "proto/dtype.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift::compare {
 namespace {

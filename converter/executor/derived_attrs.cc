@@ -7,16 +7,17 @@
 #include <span>
 #include <utility>
 
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/dialect/tf_type.h"
-#include "mlir_bridge/hints.h"
-#include "mlir_bridge/message_attr.h"
-#include "proto/op_table.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/hints.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "proto/base/status.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::executor {
 namespace {

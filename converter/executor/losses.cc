@@ -1,7 +1,7 @@
 #include "converter/executor/losses.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 

@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "google/protobuf/arena.h"
-#include "mlir_bridge/describe.h"
-#include "mlir_bridge/lower_value.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/module_layout.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "mlir_bridge/values/describe.h"
+#include "mlir_bridge/values/lower_value.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {

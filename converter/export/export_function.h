@@ -7,7 +7,7 @@
 #include "absl/strings/cord.h"
 #include "converter/export/export_state.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift {
 

@@ -7,10 +7,10 @@
 #include "converter/export/export_function.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/module_layout.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {

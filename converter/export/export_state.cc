@@ -1,8 +1,8 @@
 #include "converter/export/export_state.h"
 
 #include "mlir_bridge/dialect/nodes.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 

@@ -6,10 +6,10 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/message_attr.h"
-#include "proto/status.h"
-#include "proto/tensor_name.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "proto/base/status.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift {
 namespace {

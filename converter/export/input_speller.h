@@ -14,9 +14,9 @@
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/Block.h"
 #include "mlir/IR/BuiltinAttributes.h"
-#include "mlir_bridge/hints.h"
-#include "mlir_bridge/output_layout.h"
-#include "proto/op_table.h"
+#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/values/hints.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift {
 

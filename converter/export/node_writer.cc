@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "mlir_bridge/blobs.h"
 #include "mlir_bridge/dialect/nodes.h"
-#include "mlir_bridge/lower_value.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "mlir_bridge/values/blobs.h"
+#include "mlir_bridge/values/lower_value.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {

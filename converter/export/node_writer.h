@@ -13,7 +13,7 @@
 #include "absl/strings/cord.h"
 #include "absl/types/span.h"
 #include "mlir/IR/Operation.h"
-#include "mlir_bridge/locations.h"
+#include "mlir_bridge/values/locations.h"
 
 namespace graphlift {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "mlir_bridge/dialect/tfg.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 

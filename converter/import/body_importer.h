@@ -15,9 +15,9 @@
 #include "converter/import/import_state.h"
 #include "converter/import/op_lookup.h"
 #include "mlir/IR/Block.h"
-#include "mlir_bridge/output_layout.h"
-#include "mlir_bridge/stand_in.h"
-#include "proto/tensor_name.h"
+#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/values/stand_in.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift {
 

@@ -8,10 +8,10 @@
 
 #include "converter/import/body_importer.h"
 #include "llvm/ADT/StringSet.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/module_layout.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

@@ -10,7 +10,7 @@
 #include "converter/import/op_lookup.h"
 #include "mlir/IR/Block.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 

@@ -9,9 +9,9 @@
 #include "converter/import/import_function.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/module_layout.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

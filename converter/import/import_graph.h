@@ -7,7 +7,7 @@
 #include "converter/import/import_state.h"
 #include "converter/import/op_lookup.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 

@@ -8,9 +8,9 @@
 #include "absl/strings/str_join.h"
 #include "converter/import/import_graph.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/module_layout.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "converter/import/node_reader.h"
-#include "mlir_bridge/locations.h"
-#include "proto/files/decode_model.h"
+#include "mlir_bridge/values/locations.h"
+#include "proto/formats/decode_model.h"
 
 namespace graphlift {
 

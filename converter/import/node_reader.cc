@@ -6,12 +6,12 @@
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "mlir/IR/Builders.h"
-#include "mlir_bridge/blobs.h"
 #include "mlir_bridge/dialect/nodes.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "mlir_bridge/values/blobs.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {

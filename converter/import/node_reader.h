@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/cord.h"
 #include "mlir/IR/BuiltinAttributes.h"
-#include "mlir_bridge/lift_value.h"
+#include "mlir_bridge/values/lift_value.h"
 
 namespace graphlift {
 

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "mlir_bridge/dialect/nodes.h"
-#include "mlir_bridge/message_attr.h"
+#include "mlir_bridge/values/message_attr.h"
 
 namespace graphlift {
 namespace {

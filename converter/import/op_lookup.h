@@ -10,7 +10,7 @@
 #include "graphlift/proto/graph.pb.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/OperationSupport.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift {
 

@@ -16,7 +16,7 @@
 #include "absl/strings/str_replace.h"
 #include "converter/inspect/node_facts.h"
 #include "converter/inspect/wording.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::inspect {
 namespace {

@@ -10,7 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "converter/inspect/node_facts.h"
-#include "proto/tensor_name.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift::inspect {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "converter/inspect/graph_view.h"
 #include "graphlift/proto/model.pb.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::inspect {
 

@@ -9,7 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "graphlift/proto/graph.pb.h"
-#include "proto/tensor_name.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift::inspect {
 

@@ -14,11 +14,11 @@
 #include "converter/inspect/summary.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
-#include "proto/files/decode_model.h"
-#include "proto/files/model_message.h"
-#include "proto/nearest_names.h"
-#include "proto/status.h"
-#include "proto/tensor_name.h"
+#include "proto/base/nearest_names.h"
+#include "proto/base/status.h"
+#include "proto/formats/decode_model.h"
+#include "proto/formats/model_message.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift {
 namespace {

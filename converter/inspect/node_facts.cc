@@ -6,7 +6,7 @@
 #include <string>
 
 #include "llvm/Support/CheckedArithmetic.h"
-#include "proto/dtype.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift::inspect {
 namespace {

@@ -11,8 +11,8 @@
 #include "absl/strings/strip.h"
 #include "converter/inspect/endpoints.h"
 #include "converter/inspect/graph_view.h"
-#include "proto/op_table.h"
-#include "proto/tensor_name.h"
+#include "proto/ops/op_table.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift::inspect {
 namespace {

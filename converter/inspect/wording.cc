@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "proto/dtype.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift::inspect {
 namespace {

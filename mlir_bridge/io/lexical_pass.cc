@@ -16,7 +16,7 @@
 #include "mlir_bridge/dialect/tf_type.h"
 #include "mlir_bridge/io/hex.h"
 #include "mlir_bridge/io/strings.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "mlir_bridge/io/weights.h"
-#include "proto/files/input_file.h"
+#include "proto/os/input_file.h"
 
 namespace graphlift {
 

@@ -11,8 +11,8 @@
 #include "mlir_bridge/io/line_scanner.h"
 #include "mlir_bridge/io/stock_parser.h"
 #include "mlir_bridge/io/strings.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/stand_in.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/stand_in.h"
 
 namespace graphlift {
 namespace {

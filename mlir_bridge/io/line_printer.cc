@@ -14,7 +14,7 @@
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/io/value_names.h"
-#include "mlir_bridge/locations.h"
+#include "mlir_bridge/values/locations.h"
 
 namespace graphlift {
 namespace {

@@ -8,15 +8,15 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir_bridge/diagnostics.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/lexical_pass.h"
 #include "mlir_bridge/io/line_parser.h"
 #include "mlir_bridge/io/stock_parser.h"
 #include "mlir_bridge/io/weight_file.h"
-#include "mlir_bridge/module_layout.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
-#include "proto/files/input_file.h"
+#include "proto/os/input_file.h"
 
 namespace graphlift {
 

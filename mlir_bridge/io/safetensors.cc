@@ -11,8 +11,8 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "mlir_bridge/io/strings.h"
-#include "proto/dtype.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift {
 namespace {

@@ -8,10 +8,10 @@
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/AsmState.h"
-#include "mlir_bridge/diagnostics.h"
 #include "mlir_bridge/io/strings.h"
-#include "mlir_bridge/locations.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/locations.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

@@ -9,15 +9,15 @@
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
-#include "mlir_bridge/hints.h"
 #include "mlir_bridge/io/safetensors.h"
 #include "mlir_bridge/io/strings.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/tensor_access.h"
-#include "mlir_bridge/types.h"
-#include "proto/dtype.h"
-#include "proto/files/input_file.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/hints.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/tensor_access.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/os/input_file.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift {
 namespace {

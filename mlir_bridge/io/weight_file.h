@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir_bridge/io/weights.h"
-#include "proto/files/output_file.h"
+#include "proto/os/output_file.h"
 
 namespace graphlift {
 

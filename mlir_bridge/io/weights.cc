@@ -10,8 +10,8 @@
 #include "mlir/IR/SymbolTable.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_type.h"
-#include "mlir_bridge/locations.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/locations.h"
+#include "proto/base/status.h"
 
 namespace graphlift {
 namespace {

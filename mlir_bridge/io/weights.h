@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "llvm/ADT/StringMap.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir_bridge/blobs.h"
+#include "mlir_bridge/values/blobs.h"
 
 namespace graphlift {
 

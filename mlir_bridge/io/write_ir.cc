@@ -10,17 +10,17 @@
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Support/raw_ostream.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
-#include "mlir_bridge/diagnostics.h"
 #include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/hex.h"
 #include "mlir_bridge/io/line_printer.h"
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/io/weight_file.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/tensor_access.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/tensor_access.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {

@@ -1,10 +1,10 @@
 #include <cstdint>
 
 #include "llvm/ADT/StringMap.h"
-#include "mlir_bridge/lift_value.h"
+#include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
-#include "mlir_bridge/passes/support/attributes.h"
-#include "mlir_bridge/passes/support/graph_pass.h"
+#include "mlir_bridge/values/lift_value.h"
 
 namespace graphlift::passes {
 

@@ -8,10 +8,10 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/ref_types.h"
+#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
-#include "mlir_bridge/passes/support/attributes.h"
-#include "mlir_bridge/passes/support/graph_pass.h"
-#include "mlir_bridge/passes/support/ref_types.h"
 
 namespace graphlift::passes {
 

@@ -6,11 +6,11 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
-#include "mlir_bridge/passes/support/attributes.h"
-#include "mlir_bridge/passes/support/graph_pass.h"
-#include "proto/nearest_names.h"
-#include "proto/status.h"
+#include "proto/base/nearest_names.h"
+#include "proto/base/status.h"
 
 namespace graphlift::passes {
 

@@ -1,9 +1,9 @@
 #include <cstdint>
 
 #include "llvm/ADT/STLExtras.h"
+#include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
-#include "mlir_bridge/passes/support/attributes.h"
-#include "mlir_bridge/passes/support/graph_pass.h"
 
 namespace graphlift::passes {
 

@@ -1,7 +1,7 @@
 #include <cstdint>
 
+#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
-#include "mlir_bridge/passes/support/graph_pass.h"
 
 namespace graphlift::passes {
 

@@ -8,9 +8,9 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
-#include "mlir_bridge/passes/support/graph_pass.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift::passes {
 

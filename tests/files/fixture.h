@@ -18,7 +18,7 @@
 #include "graphlift/model.h"
 #include "graphlift/model_file.h"
 #include "gtest/gtest.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
 #include "tests/support/parse_text.h"
 
 namespace graphlift {

@@ -15,8 +15,9 @@
 #include "gmock/gmock.h"
 #include "graphlift/model_file.h"
 #include "gtest/gtest.h"
-#include "proto/files/decode_model.h"
-#include "proto/files/input_file.h"
+#include "proto/formats/decode_model.h"
+#include "proto/formats/open_input.h"
+#include "proto/os/input_file.h"
 #include "tests/files/fixture.h"
 
 namespace graphlift {

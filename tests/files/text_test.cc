@@ -12,8 +12,8 @@
 #include "gmock/gmock.h"
 #include "graphlift/model_file.h"
 #include "gtest/gtest.h"
-#include "proto/files/decode_model.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
+#include "proto/formats/decode_model.h"
 #include "tests/files/fixture.h"
 
 namespace graphlift {

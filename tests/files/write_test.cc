@@ -16,9 +16,9 @@
 #include "gmock/gmock.h"
 #include "graphlift/model_file.h"
 #include "gtest/gtest.h"
-#include "proto/files/output_file.h"
-#include "proto/files/system.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
+#include "proto/os/descriptor.h"
+#include "proto/os/output_file.h"
 #include "tests/files/fixture.h"
 
 namespace graphlift {

@@ -9,7 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "graphlift/roundtrip.h"
-#include "proto/files/decode_model.h"
+#include "proto/formats/decode_model.h"
 #include "tests/fuzz/checks.h"
 
 namespace graphlift {

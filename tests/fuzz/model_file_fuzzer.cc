@@ -15,12 +15,12 @@
 #include "google/protobuf/arena.h"
 #include "graphlift/inspect.h"
 #include "graphlift/model_file.h"
-#include "proto/files/decode_model.h"
-#include "proto/files/input_file.h"
-#include "proto/files/model_message.h"
-#include "proto/files/system.h"
-#include "proto/files/unpack.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
+#include "proto/formats/decode_model.h"
+#include "proto/formats/model_message.h"
+#include "proto/formats/unpack.h"
+#include "proto/os/descriptor.h"
+#include "proto/os/input_file.h"
 #include "tests/fuzz/checks.h"
 
 namespace graphlift {

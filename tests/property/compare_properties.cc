@@ -16,7 +16,7 @@
 #include "gtest/gtest.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 #include "tests/property/for_all.h"
 #include "tests/property/random_model.h"
 #include "tests/property/reflection.h"

@@ -9,7 +9,7 @@
 #include "absl/flags/parse.h"
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 #include "tests/property/random_model.h"
 #include "tests/property/reflection.h"
 

@@ -12,8 +12,8 @@
 #include "gtest/gtest.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/dialect/nodes.h"
-#include "proto/op_table.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
+#include "proto/ops/op_table.h"
 #include "tests/property/for_all.h"
 #include "tests/property/random_model.h"
 

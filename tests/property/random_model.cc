@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "proto/op_table.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
+#include "proto/ops/op_table.h"
 #include "tests/property/random_values.h"
 #include "tests/property/reflection.h"
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "google/protobuf/io/coded_stream.h"
-#include "proto/dtype.h"
+#include "proto/tensor/dtype.h"
 #include "tests/property/random_values.h"
 
 namespace graphlift::property {

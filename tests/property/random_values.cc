@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "proto/dtype.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift::property {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/unknown_field_set.h"
-#include "proto/wire.h"
+#include "proto/base/wire.h"
 #include "tests/property/random_values.h"
 
 namespace graphlift::property {

@@ -27,7 +27,7 @@
 #include "mlir_bridge/io/line_parser.h"
 #include "mlir_bridge/io/stock_parser.h"
 #include "mlir_bridge/io/weights.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 #include "tests/property/for_all.h"
 #include "tests/property/random_model.h"
 #include "tests/property/random_values.h"

@@ -4,16 +4,17 @@
 #include <optional>
 #include <utility>
 
-#include "converter/executor/common.h"
 #include "converter/executor/derived_attrs.h"
+#include "converter/executor/names.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir_bridge/hints.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/output_layout.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
+#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/values/hints.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

@@ -5,18 +5,19 @@
 #include <string>
 #include <utility>
 
-#include "converter/executor/common.h"
 #include "converter/executor/executor.h"
 #include "converter/executor/from_tfg/entry.h"
 #include "converter/executor/from_tfg/flat_graph.h"
 #include "converter/executor/from_tfg/islands.h"
 #include "converter/executor/from_tfg/library.h"
 #include "converter/executor/from_tfg/note_losses.h"
-#include "mlir_bridge/diagnostics.h"
+#include "converter/executor/names.h"
+#include "converter/executor/types.h"
 #include "mlir_bridge/dialect/tf_executor.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/module_layout.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

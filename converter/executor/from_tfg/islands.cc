@@ -3,16 +3,16 @@
 #include <string>
 #include <vector>
 
-#include "converter/executor/common.h"
 #include "converter/executor/derived_attrs.h"
 #include "converter/executor/from_tfg/note_losses.h"
+#include "converter/executor/names.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/dialect/tf_executor.h"
-#include "mlir_bridge/hints.h"
-#include "mlir_bridge/lift_value.h"
-#include "mlir_bridge/locations.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/hints.h"
+#include "mlir_bridge/values/lift_value.h"
+#include "mlir_bridge/values/locations.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
 #include "llvm/ADT/DenseSet.h"
-#include "mlir_bridge/hints.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/hints.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

@@ -16,7 +16,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::executor {
 

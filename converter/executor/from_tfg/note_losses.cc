@@ -1,11 +1,12 @@
 #include "converter/executor/from_tfg/note_losses.h"
 
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/STLExtras.h"
-#include "mlir_bridge/hints.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/module_layout.h"
-#include "mlir_bridge/tensor_access.h"
+#include "mlir_bridge/values/hints.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/tensor_access.h"
 
 namespace graphlift::executor {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "converter/executor/from_tfg/flat_graph.h"
 #include "llvm/ADT/STLExtras.h"
-#include "proto/status.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
 #include "llvm/ADT/MapVector.h"
-#include "mlir_bridge/tensor_access.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
-#include "proto/wire.h"
+#include "mlir_bridge/values/tensor_access.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
 
 namespace graphlift::executor {
 namespace {

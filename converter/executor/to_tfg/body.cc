@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "converter/executor/common.h"
 #include "converter/executor/to_tfg/describe_node.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_executor.h"
-#include "mlir_bridge/locations.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/locations.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

@@ -3,17 +3,18 @@
 #include <string>
 #include <utility>
 
-#include "converter/executor/common.h"
 #include "converter/executor/derived_attrs.h"
+#include "converter/executor/names.h"
 #include "converter/executor/to_tfg/attribute_rules.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir_bridge/describe.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/dialect/tf_type.h"
-#include "mlir_bridge/types.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/describe.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

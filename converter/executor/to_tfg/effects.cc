@@ -1,6 +1,7 @@
 #include "converter/executor/to_tfg/effects.h"
 
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir_bridge/dialect/nodes.h"

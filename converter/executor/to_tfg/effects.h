@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::executor {
 

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
 #include "converter/executor/to_tfg/attribute_rules.h"
 #include "converter/executor/to_tfg/body.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/nodes.h"
-#include "proto/status.h"
-#include "proto/tensor_name.h"
+#include "proto/base/status.h"
+#include "proto/ops/tensor_name.h"
 
 namespace graphlift::executor {
 namespace {

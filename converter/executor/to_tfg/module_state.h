@@ -6,7 +6,7 @@
 #include "converter/executor/losses.h"
 #include "converter/executor/to_tfg/effects.h"
 #include "mlir/IR/BuiltinAttributes.h"
-#include "proto/op_table.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::executor {
 

@@ -1,11 +1,12 @@
 #include "converter/executor/to_tfg/node_list.h"
 
 #include "absl/strings/str_cat.h"
-#include "converter/executor/common.h"
+#include "converter/executor/names.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/locations.h"
+#include "mlir_bridge/values/locations.h"
 
 namespace graphlift::executor {
 namespace {

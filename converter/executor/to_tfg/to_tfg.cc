@@ -4,19 +4,20 @@
 #include <string>
 #include <utility>
 
-#include "converter/executor/common.h"
 #include "converter/executor/executor.h"
+#include "converter/executor/names.h"
 #include "converter/executor/to_tfg/attribute_rules.h"
 #include "converter/executor/to_tfg/body.h"
 #include "converter/executor/to_tfg/describe_node.h"
 #include "converter/executor/to_tfg/main_graph.h"
+#include "converter/executor/types.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/locations.h"
-#include "mlir_bridge/message_attr.h"
-#include "mlir_bridge/module_layout.h"
-#include "proto/status.h"
+#include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {

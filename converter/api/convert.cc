@@ -1,0 +1,56 @@
+#include "graphlift/convert.h"
+
+#include "converter/executor/executor.h"
+#include "converter/export/export_model.h"
+#include "converter/import/import_model.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/values/diagnostics.h"
+#include "proto/base/status.h"
+
+namespace graphlift {
+
+void RegisterDialects(mlir::DialectRegistry& registry) {
+  registry
+      .insert<tf_type::TfTypeDialect, tfg::TfgDialect, tf_executor::TfDialect,
+              tf_executor::TfExecutorDialect, mlir::func::FuncDialect>();
+}
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
+    const Model& model, mlir::MLIRContext* context,
+    const ImportOptions& options) {
+  const EntryOptions& entry = options.entry;
+  if (options.dialect == Dialect::kTfg &&
+      (!entry.inputs.empty() || !entry.outputs.empty() ||
+       !entry.control_outputs.empty() || !entry.signature.empty() ||
+       entry.prune)) {
+    return AtPlace(Invalid("only the executor dialect has an entry function; "
+                           "add --dialect=executor"),
+                   model.source().path);
+  }
+  auto module = ImportModel(model, options.ops, options.warn, context);
+  if (!module.ok() || options.dialect == Dialect::kTfg) return module;
+  return executor::FromTfg(**module, entry, options.warn);
+}
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
+    const proto::GraphDef& graph, mlir::MLIRContext* context,
+    const ImportOptions& options) {
+  ASSIGN_OR_RETURN(const Model model, Model::FromMessage(graph));
+  return Import(model, context, options);
+}
+
+absl::StatusOr<Model> Export(mlir::ModuleOp module,
+                             const ExportOptions& options) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
+  if (!options.assume_verified) RETURN_IF_ERROR(Verify(module));
+  if (!executor::IsExecutorModule(module))
+    return ExportModel(module, options.ops, options.warn);
+  ASSIGN_OR_RETURN(
+      const mlir::OwningOpRef<mlir::ModuleOp> converted,
+      executor::ToTfg(module, options.entry, options.ops, options.warn));
+  return ExportModel(*converted, options.ops, options.warn);
+}
+
+}  // namespace graphlift

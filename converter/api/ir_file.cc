@@ -1,0 +1,175 @@
+#include "graphlift/ir_file.h"
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "converter/api/lockless_context.h"
+#include "converter/executor/executor.h"
+#include "mlir_bridge/io/read_ir.h"
+#include "mlir_bridge/io/weight_file.h"
+#include "mlir_bridge/io/write_ir.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
+#include "proto/formats/decode_model.h"
+#include "proto/formats/encode_model.h"
+#include "proto/formats/open_input.h"
+#include "proto/os/output_file.h"
+
+namespace graphlift {
+namespace {
+
+using OwningModule = mlir::OwningOpRef<mlir::ModuleOp>;
+
+absl::StatusOr<OwningModule> Decode(const InputFile& input,
+                                    mlir::MLIRContext* context) {
+  mlir::DialectRegistry registry;
+  RegisterDialects(registry);
+  context->appendDialectRegistry(registry);
+  return DecodeIr(input, context);
+}
+
+absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
+                                      const LoadOptions& options) {
+  LocklessContext context;
+  ASSIGN_OR_RETURN(const OwningModule module, Decode(input, &context));
+  ASSIGN_OR_RETURN(const Model model,
+                   Export(*module, {.ops = options.ops,
+                                    .assume_verified = true,
+                                    .warn = options.read.warn}));
+  return SelectFromModel(model, options.read);
+}
+
+void WarnOfLargeText(const std::vector<Weight>& weights,
+                     const std::string& path, const WarningHandler& warn) {
+  constexpr uint64_t kMegabyte = 1'000'000;
+  constexpr uint64_t kTooLargeToEdit = 50 * kMegabyte;
+  uint64_t digits = 0;
+  for (const Weight& weight : weights)
+    digits += 2 * weight.attr.getRawHandle().getBlob()->getData().size();
+  if (!warn || digits < kTooLargeToEdit) return;
+  warn(FormatWarning(
+      path, absl::StrCat("the weights make this text over ", digits / kMegabyte,
+                         " MB; --weights=external keeps them in a .safetensors "
+                         "file instead")));
+}
+
+absl::Status Write(mlir::ModuleOp module, const std::string& path,
+                   const WriteIrOptions& options) {
+  // A slip of the name must not replace a model, least of all the source.
+  if (HasModelExtension(path))
+    return Invalid(
+        "this name is for a model; MLIR is written to .mlir or .mlirbc");
+  if (llvm::StringRef(path).ends_with_insensitive(".gz"))
+    return Invalid("MLIR is not written gzipped; pipe standard output to gzip");
+  const IrFormat format = options.format.value_or(
+      llvm::StringRef(path).ends_with_insensitive(".mlirbc")
+          ? IrFormat::kBytecode
+          : IrFormat::kText);
+  const bool is_external = options.weights == WeightStorage::kExternal;
+  if (is_external && format == IrFormat::kBytecode) {
+    return Invalid(
+        "bytecode holds its weights itself; external weights need a .mlir "
+        "file");
+  }
+  const std::vector<Weight> weights = FindWeights(module);
+  ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
+                   OutputFile::Open(path));
+  const auto write = [&](std::string_view bytes) { output->Write(bytes); };
+  if (format == IrFormat::kBytecode) {
+    RETURN_IF_ERROR(WriteBytecode(module, weights, write));
+    return output->Commit();
+  }
+  WeightFile weight_file;
+  if (is_external) {
+    ASSIGN_OR_RETURN(weight_file,
+                     WriteWeightFile(weights, path, module.getContext()));
+  }
+  RETURN_IF_ERROR(WriteText(module, weights,
+                            {.generic = format == IrFormat::kGenericText,
+                             .weight_file = weight_file.attr},
+                            write));
+  // Neither file takes its place before both are whole.
+  RETURN_IF_ERROR(output->Flush());
+  if (is_external) RETURN_IF_ERROR(weight_file.output->Commit());
+  if (!is_external)
+    WarnOfLargeText(weights, path == "-" ? "<stdout>" : path, options.warn);
+  return output->Commit();
+}
+
+}  // namespace
+
+absl::StatusOr<OwningModule> ReadIr(const std::string& path,
+                                    mlir::MLIRContext* context) {
+  ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
+  if (HoldsMlir(input)) return Decode(input, context);
+  ASSIGN_OR_RETURN(const Model model, DecodeModel(input, {}));
+  return AtPlace(model.bytes().empty()
+                     ? Invalid("it is empty, and so holds no graph")
+                     : Invalid("this is a ", ModelKindName(model.kind()),
+                               ", not MLIR; import it first"),
+                 input.path);
+}
+
+absl::StatusOr<OwningModule> ParseIr(std::string bytes,
+                                     mlir::MLIRContext* context,
+                                     const std::string& name) {
+  return Decode({.path = name, .bytes = MoveToCord(std::move(bytes))}, context);
+}
+
+absl::Status WriteIr(mlir::ModuleOp module, const std::string& path,
+                     const WriteIrOptions& options) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
+  return AtPlace(Write(module, path, options), path == "-" ? "<stdout>" : path);
+}
+
+absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
+                                        IrFormat format) {
+  if (!module) return AtPlace(Invalid("the module is null"), "");
+  std::string bytes;
+  const auto write = [&](std::string_view part) { bytes += part; };
+  const std::vector<Weight> weights = FindWeights(module);
+  RETURN_IF_ERROR(AtPlace(
+      format == IrFormat::kBytecode
+          ? WriteBytecode(module, weights, write)
+          : WriteText(module, weights,
+                      {.generic = format == IrFormat::kGenericText}, write),
+      ""));
+  return bytes;
+}
+
+absl::StatusOr<Model> LoadModel(const std::string& path,
+                                const LoadOptions& options) {
+  ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
+  return HoldsMlir(input) ? DecodeAndExport(input, options)
+                          : DecodeModel(input, options.read);
+}
+
+absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
+                                        mlir::MLIRContext* context,
+                                        const LoadOptions& options) {
+  ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
+  LoadedModule loaded = {.folder = input.folder};
+  const bool is_ir = HoldsMlir(input);
+  // Selecting from a model and adding op definitions are steps of an import.
+  if (is_ir && !options.read.graph_only && options.read.tags.empty() &&
+      options.ops.op().empty()) {
+    ASSIGN_OR_RETURN(loaded.module, Decode(input, context));
+    if (executor::IsExecutorModule(*loaded.module)) {
+      ASSIGN_OR_RETURN(
+          loaded.module,
+          executor::ToTfg(*loaded.module, EntryNodes::kPlaceholders,
+                          options.ops, options.read.warn));
+    }
+    return loaded;
+  }
+  ASSIGN_OR_RETURN(const Model model, is_ir ? DecodeAndExport(input, options)
+                                            : DecodeModel(input, options.read));
+  ASSIGN_OR_RETURN(
+      loaded.module,
+      Import(model, context, {.ops = options.ops, .warn = options.read.warn}));
+  return loaded;
+}
+
+}  // namespace graphlift

@@ -1,0 +1,53 @@
+// The names that the dialects give to ops and attributes.
+
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_NAMES_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_NAMES_H_
+
+#include <cstdint>
+
+#include "llvm/ADT/StringRef.h"
+
+namespace graphlift::executor {
+
+inline constexpr llvm::StringLiteral kMain = "main";
+inline constexpr llvm::StringLiteral kOpPrefix = "tf.";
+inline constexpr llvm::StringLiteral kLegacyCall = "LegacyCall";
+
+// On the module.
+inline constexpr llvm::StringLiteral kVersionsAttr = "tf.versions";
+// On a function.
+inline constexpr llvm::StringLiteral kEntryAttr = "tf.entry_function";
+inline constexpr llvm::StringLiteral kGradientAttr = "tf.gradient";
+inline constexpr llvm::StringLiteral kStatefulAttr = "tf.signature.is_stateful";
+// On an argument or a result.
+inline constexpr llvm::StringLiteral kArgShapesAttr = "tf._output_shapes";
+inline constexpr llvm::StringLiteral kArgDeviceAttr = "tf.device";
+inline constexpr llvm::StringLiteral kResourceIdAttr =
+    "tf._resource_arg_unique_id";
+// On an op.
+inline constexpr llvm::StringLiteral kDeviceAttr = "device";
+inline constexpr llvm::StringLiteral kCalleeAttr = "f";
+inline constexpr llvm::StringLiteral kNoCallInferenceAttr =
+    "_disable_call_shape_inference";
+inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
+inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
+inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
+
+// A number in a short text must not make a node with more outputs than this.
+inline constexpr int64_t kMostOutputs = 1 << 16;
+
+// Whether a GraphDef also has `op` with the prefix "Stateless", which the
+// dialect spells as an attribute.
+inline bool HasStatelessForm(llvm::StringRef op) {
+  return op == "Case" || op == "If" || op == "While";
+}
+
+// The same for the prefix "Ref", which the dialect spells in types.
+inline bool HasRefForm(llvm::StringRef op) {
+  return op == "Enter" || op == "Exit" || op == "Merge" ||
+         op == "NextIteration" || op == "Switch";
+}
+
+}  // namespace graphlift::executor
+
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_NAMES_H_

@@ -1,0 +1,28 @@
+// Edges that carry a reference to a tensor, as a `VariableV2` gives one.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_GRAPH_REF_TYPES_H_
+#define GRAPHLIFT_MLIR_BRIDGE_GRAPH_REF_TYPES_H_
+
+#include <cstddef>
+#include <set>
+#include <utility>
+
+#include "mlir_bridge/graph/body.h"
+#include "mlir_bridge/graph/graph_edit.h"
+
+namespace graphlift {
+
+// Whether the op has an input that must be a reference.
+bool TakesRef(const proto::OpDef& definition);
+
+// False only if the source is known to give no reference at any output.
+bool MayBeRef(const Source& source, const GraphEdit& edit);
+
+// The inputs that must be references and are none, each as a position in
+// `body.Nodes()` and one among that node's inputs.
+std::set<std::pair<size_t, size_t>> FindMissingRefs(Body body,
+                                                    const GraphEdit& edit);
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_GRAPH_REF_TYPES_H_

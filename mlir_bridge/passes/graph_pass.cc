@@ -1,0 +1,63 @@
+#include "mlir_bridge/passes/graph_pass.h"
+
+#include <string>
+
+#include "absl/strings/str_join.h"
+#include "llvm/ADT/STLExtras.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/nearest_names.h"
+#include "proto/base/status.h"
+
+namespace graphlift::passes {
+
+void GraphPass::runOnOperation() {
+  Report report;
+  const mlir::Location place = getOperation().getLoc();
+  const std::string pass = "pass " + Quoted(getArgument()) + ": ";
+  if (const absl::Status status = Run(report); !status.ok()) {
+    mlir::emitError(place, pass + std::string(status.message()));
+    return signalPassFailure();
+  }
+  for (const std::string& cause : report.warnings())
+    mlir::emitWarning(place, pass + cause);
+  mlir::emitRemark(place, report.Summary());
+}
+
+absl::Status GraphPass::Run(Report& report) {
+  RETURN_IF_ERROR(CheckFormatVersion(getOperation()));
+  Graphs graphs;
+  for (const mlir::ModuleOp graph_module : GraphModules(getOperation())) {
+    ASSIGN_OR_RETURN(graphs.emplace_back(),
+                     GraphEdit::Open(graph_module, report));
+  }
+  RETURN_IF_ERROR(Check(graphs));
+  for (const auto& edit : graphs) {
+    const absl::Status status = Apply(*edit);
+    if (!status.ok() && graphs.size() > 1) {
+      const auto& tags = edit->meta_graph().meta_info_def().tags();
+      return Within(status, "MetaGraph", absl::StrJoin(tags, ","));
+    }
+    RETURN_IF_ERROR(status);
+    edit->Commit();
+  }
+  return absl::OkStatus();
+}
+
+std::vector<Body> GraphPass::AllBodies(const Graphs& graphs) {
+  std::vector<Body> bodies;
+  for (const auto& edit : graphs) llvm::append_range(bodies, edit->bodies());
+  return bodies;
+}
+
+absl::Status NoSuchNode(llvm::StringRef name, llvm::ArrayRef<Body> bodies) {
+  NearestNames nearest(name);
+  for (const Body body : bodies) {
+    for (mlir::Operation* node : body.Nodes()) {
+      if (!tfg::NodeName(node).empty()) nearest.Consider(tfg::NodeName(node));
+    }
+  }
+  return Invalid("there is no node ", Quoted(name), nearest.Suggestion());
+}
+
+}  // namespace graphlift::passes

@@ -1,0 +1,315 @@
+#include "mlir_bridge/passes/prune/feeds.h"
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "mlir/IR/Builders.h"
+#include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/input_layout.h"
+#include "mlir_bridge/values/describe.h"
+#include "mlir_bridge/values/types.h"
+#include "proto/base/status.h"
+#include "proto/ops/tensor_name.h"
+
+namespace graphlift::passes {
+namespace {
+
+constexpr llvm::StringLiteral kOutputShapesKey = "_output_shapes";
+
+// A fed tensor, and the edges from it to nodes that stay.
+struct Cut {
+  mlir::Operation* node;
+  int64_t port;
+  std::vector<mlir::OpOperand*> uses;
+  mlir::Type element;
+};
+
+// The `Enter` of the innermost loop around the node's output, or null.
+mlir::Operation* EnclosingLoop(mlir::Operation* start) {
+  std::vector<std::pair<mlir::Operation*, int>> pending = {{start, 0}};
+  llvm::DenseSet<mlir::Operation*> seen = {start};
+  while (!pending.empty()) {
+    auto [node, inner_loops] = pending.back();
+    pending.pop_back();
+    if (IsOp(node, {"Exit", "RefExit"})) ++inner_loops;
+    if (IsOp(node, {"Enter", "RefEnter"}) && inner_loops-- == 0) return node;
+    for (const mlir::Value operand : node->getOperands()) {
+      mlir::Operation* source = SourceOf(operand).node;
+      if (seen.insert(source).second) pending.emplace_back(source, inner_loops);
+    }
+  }
+  return nullptr;
+}
+
+absl::Status CheckOutsideLoops(
+    mlir::Operation* node, llvm::function_ref<bool(mlir::Operation*)> stays) {
+  mlir::Operation* enter = EnclosingLoop(node);
+  if (enter == nullptr) return absl::OkStatus();
+  const mlir::Attribute frame = FindAttr(enter, "frame_name");
+  for (mlir::Operation* other : Body(node->getParentOp()).Nodes()) {
+    if (IsOp(other, {"Enter", "RefEnter"}) && stays(other) &&
+        FindAttr(other, "frame_name") == frame) {
+      return Invalid("it is inside the loop that ",
+                     Quoted(tfg::NodeName(other)),
+                     " enters, where TensorFlow cannot feed it");
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::vector<mlir::OpOperand*> UsesOf(
+    mlir::Operation* node, llvm::function_ref<bool(mlir::Operation*)> stays) {
+  std::vector<mlir::OpOperand*> uses;
+  for (mlir::OpOperand& use : node->getUses()) {
+    if (llvm::isa<tfg::GetResultOp>(use.getOwner())) {
+      llvm::append_range(uses, UsesOf(use.getOwner(), stays));
+    } else if (stays(use.getOwner())) {
+      uses.push_back(&use);
+    }
+  }
+  return uses;
+}
+
+bool IsSwitch(mlir::Operation* node) {
+  return IsOp(node, {"Switch", "RefSwitch", "_SwitchN"});
+}
+
+bool IsMerge(mlir::Operation* node) {
+  return IsOp(node, {"Merge", "RefMerge"});
+}
+
+// Whether the node has no value while some branch is not taken.
+bool IsInBranch(mlir::Operation* start) {
+  llvm::SetVector<mlir::Operation*> upstream;
+  upstream.insert(start);
+  for (size_t i = 0; i < upstream.size(); ++i) {
+    mlir::Operation* node = upstream[i];
+    if (IsSwitch(node)) return true;
+    if (IsMerge(node) || IsOp(node, {"Exit", "RefExit", "ControlTrigger"}))
+      continue;
+    for (const mlir::Value operand : node->getOperands())
+      upstream.insert(SourceOf(operand).node);
+  }
+  return false;
+}
+
+// A placeholder always has a value, so the `Merge` could take its branch
+// whatever the predicate says.
+absl::Status CheckOutsideBranches(
+    mlir::Operation* start, llvm::function_ref<bool(mlir::Operation*)> stays) {
+  if (!IsInBranch(start)) return absl::OkStatus();
+  llvm::SetVector<mlir::Operation*> downstream;
+  downstream.insert(start);
+  for (size_t i = 0; i < downstream.size(); ++i) {
+    for (mlir::OpOperand* use : UsesOf(downstream[i], stays)) {
+      mlir::Operation* consumer = use->getOwner();
+      if (IsMerge(consumer)) {
+        return Invalid("it is inside a branch that ",
+                       Quoted(tfg::NodeName(consumer)),
+                       " merges, which would no longer follow its predicate");
+      }
+      if (!IsSwitch(consumer)) downstream.insert(consumer);
+    }
+  }
+  return absl::OkStatus();
+}
+
+mlir::Type ResultType(const Cut& cut) {
+  const mlir::ResultRange results = tfg::DataResults(cut.node);
+  if (std::cmp_less(cut.port, results.size()))
+    return results[cut.port].getType();
+  return tf_type::OpaqueTensorType::get(cut.node->getContext());
+}
+
+// Asks the tensor's producer, then its consumers, and last the attribute in
+// which nearly every op has its type.
+absl::StatusOr<mlir::Type> FindElementType(const Cut& cut, GraphEdit& edit) {
+  mlir::Type element = KnownElementType(ResultType(cut));
+  llvm::DenseMap<mlir::Operation*, std::vector<unsigned>> inputs;
+  for (mlir::OpOperand* use : cut.uses)
+    inputs[use->getOwner()].push_back(use->getOperandNumber());
+  for (mlir::OpOperand* use : cut.uses) {
+    mlir::Operation* consumer = use->getOwner();
+    const std::vector<unsigned> positions = std::move(inputs[consumer]);
+    const proto::OpDef* definition = edit.DefinitionOf(consumer);
+    if (definition == nullptr || positions.empty()) continue;
+    const InputLayout layout(*definition, consumer->getRawDictionaryAttrs());
+    for (const unsigned position : positions) {
+      if (layout.IsRef(position)) {
+        return Invalid("node ", Quoted(tfg::NodeName(consumer)),
+                       " needs it as a reference, which a placeholder is not");
+      }
+      if (!element) element = layout.ElementType(position);
+    }
+  }
+  if (element) return element;
+  for (const char* key : {"dtype", "T"}) {
+    const auto stated =
+        llvm::dyn_cast_if_present<mlir::TypeAttr>(FindAttr(cut.node, key));
+    if (!stated || DataTypeOf(stated.getValue()) == proto::DT_INVALID) continue;
+    edit.report().Warn(absl::StrCat("the type of input ",
+                                    Quoted(tfg::NodeName(cut.node)),
+                                    " is taken from its attribute ",
+                                    Quoted(key), "; --ops can define its op"));
+    return stated.getValue();
+  }
+  return Invalid("its type is not known; --ops can define its op");
+}
+
+tf_type::ShapeAttr RecordedShape(const Cut& cut) {
+  return Hint(FindAttr(cut.node, kOutputShapesKey))
+      .Item(cut.port)
+      .As<tf_type::ShapeAttr>();
+}
+
+tf_type::ShapeAttr FindShape(const Cut& cut) {
+  mlir::MLIRContext* context = cut.node->getContext();
+  const tf_type::ShapeAttr recorded = RecordedShape(cut);
+  if (recorded && !recorded.getUnranked()) return recorded;
+  const auto stated =
+      Hint(FindAttr(cut.node, "shape")).As<tf_type::ShapeAttr>();
+  if (stated && IsOp(cut.node, {"Placeholder", "PlaceholderV2",
+                                "PlaceholderWithDefault", "VariableV2"})) {
+    return stated;
+  }
+  mlir::Type type = ResultType(cut);
+  const auto value = Hint(FindAttr(cut.node, "value")).As<mlir::TypedAttr>();
+  if (value && IsOp(cut.node, {"Const", "HostConst"})) type = value.getType();
+  if (const auto ranked = llvm::dyn_cast<mlir::RankedTensorType>(type))
+    return LiftShape(LowerShape(ranked), context);
+  return tf_type::ShapeAttr::get(context, {}, /*unranked=*/true);
+}
+
+mlir::Operation* CreatePlaceholder(const Cut& cut, llvm::StringRef name) {
+  mlir::OpBuilder builder(cut.node);
+  const mlir::Type element =
+      LiftDataType(DataTypeOf(cut.element), builder.getContext());
+  mlir::OperationState state(builder.getUnknownLoc(),
+                             tfg::MlirOpName("Placeholder"));
+  state.addAttribute(tfg::kNameAttr, builder.getStringAttr(name));
+  if (const llvm::StringRef device = tfg::NodeDevice(cut.node); !device.empty())
+    state.addAttribute(tfg::kDeviceAttr, builder.getStringAttr(device));
+  state.addAttribute("dtype", mlir::TypeAttr::get(element));
+  state.addAttribute("shape", FindShape(cut));
+  if (const tf_type::ShapeAttr recorded = RecordedShape(cut))
+    state.addAttribute(kOutputShapesKey, builder.getArrayAttr({recorded}));
+  state.addTypes({mlir::UnrankedTensorType::get(element),
+                  tfg::ControlResult(cut.node).getType()});
+  mlir::Operation* placeholder = builder.create(state);
+  for (mlir::OpOperand* use : cut.uses) use->set(placeholder->getResult(0));
+  return placeholder;
+}
+
+absl::StatusOr<std::vector<Cut>> PlanCuts(
+    mlir::Operation* node, const Feed& feed,
+    llvm::function_ref<bool(mlir::Operation*)> stays, GraphEdit& edit) {
+  RETURN_IF_ERROR(CheckOutsideLoops(node, stays));
+  RETURN_IF_ERROR(CheckOutsideBranches(node, stays));
+  std::map<int64_t, std::vector<mlir::OpOperand*>> uses;
+  for (mlir::OpOperand* use : UsesOf(node, stays))
+    uses[SourceOf(use->get()).port].push_back(use);
+  std::vector<Cut> cuts;
+  for (const int64_t port : feed.ports) {
+    Cut& cut = cuts.emplace_back(node, port, std::move(uses[port]));
+    ASSIGN_OR_RETURN(cut.element, FindElementType(cut, edit));
+  }
+  return cuts;
+}
+
+std::string FreeName(std::string name, llvm::StringSet<>& taken) {
+  while (!taken.insert(name).second) name += "_";
+  return name;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
+    const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
+    GraphEdit& edit) {
+  std::vector<mlir::Operation*> placeholders;
+  if (feeds.empty()) return placeholders;
+  std::vector<Cut> cuts;
+  for (const auto& [node, feed] : feeds) {
+    const auto planned = PlanCuts(node, feed, stays, edit);
+    RETURN_IF_ERROR(
+        Within(planned.status(), "input", tfg::NodeName(node).str()));
+    llvm::append_range(cuts, *planned);
+  }
+  const Body graph = *edit.graph();
+  llvm::StringSet<> taken;
+  for (const auto& [name, node] : graph.NodesByName()) taken.insert(name);
+  std::map<std::pair<std::string, int64_t>, std::string> new_names;
+  for (const Cut& cut : cuts) {
+    const std::string old_name = tfg::NodeName(cut.node).str();
+    std::string name = old_name;
+    if (cut.port != 0 || stays(cut.node)) {
+      name = FreeName(absl::StrCat(old_name, "_", cut.port), taken);
+      new_names[{old_name, cut.port}] = name + ":0";
+    }
+    placeholders.push_back(CreatePlaceholder(cut, name));
+    edit.report().Note(absl::StrCat(
+        "made ", Quoted(name), " a placeholder of ", Describe(cut.element),
+        name == old_name
+            ? ""
+            : " for " + Quoted(absl::StrCat(old_name, ":", cut.port))));
+    if (stays(cut.node)) continue;
+    tfg::ControlResult(cut.node).replaceAllUsesWith(
+        tfg::ControlResult(placeholders.back()));
+  }
+  edit.VisitReferences(graph, [&](std::string& text, const Holder& holder) {
+    const TensorName name = SplitGraphInput(text);
+    if (name.port.empty() || holder.grip == Grip::kOpaque) return;
+    const auto found =
+        new_names.find({std::string(name.node), *PortNumber(name.port)});
+    if (found != new_names.end()) text = found->second;
+  });
+  return placeholders;
+}
+
+void AddToSignatures(mlir::Operation* placeholder, GraphEdit& edit) {
+  auto& signatures = *edit.meta_graph().mutable_signature_def();
+  if (signatures.empty()) return;
+  llvm::SetVector<mlir::Operation*> reached;
+  reached.insert(placeholder);
+  llvm::DenseSet<llvm::StringRef> dependents;
+  for (size_t i = 0; i < reached.size(); ++i) {
+    dependents.insert(tfg::NodeName(reached[i]));
+    reached.insert_range(reached[i]->getUsers());
+  }
+  const Body graph(placeholder->getParentOp());
+  const auto names_any = [&](auto& tensors, const auto& nodes) {
+    return llvm::any_of(tensors, [&](auto& entry) {
+      return llvm::any_of(NamesIn(entry.second), [&](std::string* name) {
+        return nodes.contains(graph.NodeIn(*name));
+      });
+    });
+  };
+  const llvm::StringRef name = tfg::NodeName(placeholder);
+  for (const std::string& key : SortedKeys(signatures)) {
+    proto::SignatureDef& signature = signatures.at(key);
+    auto& inputs = *signature.mutable_inputs();
+    if (!names_any(*signature.mutable_outputs(), dependents) ||
+        names_any(inputs, llvm::DenseSet<llvm::StringRef>{name})) {
+      continue;
+    }
+    llvm::StringSet<> taken;
+    taken.insert_range(SortedKeys(inputs));
+    const std::string input = FreeName(name.str(), taken);
+    proto::TensorInfo& info = inputs[input];
+    info.set_name(name.str() + ":0");
+    info.set_dtype(DataTypeOf(placeholder->getResult(0).getType()));
+    *info.mutable_tensor_shape() = LowerShape(
+        llvm::cast<tf_type::ShapeAttr>(FindAttr(placeholder, "shape")));
+    edit.report().Warn(absl::StrCat("signature ", Quoted(key),
+                                    " gains the input ", Quoted(input)));
+  }
+}
+
+}  // namespace graphlift::passes

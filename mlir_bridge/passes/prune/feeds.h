@@ -1,0 +1,38 @@
+// The tensors at which `prune` cuts a graph, and the placeholders for them.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_PASSES_PRUNE_FEEDS_H_
+#define GRAPHLIFT_MLIR_BRIDGE_PASSES_PRUNE_FEEDS_H_
+
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "mlir_bridge/graph/graph_edit.h"
+
+namespace graphlift::passes {
+
+// The outputs of one node that are fed.
+struct Feed {
+  // Then `ports` grows to those that turn out to be in use.
+  bool is_whole = false;
+  std::set<int64_t> ports;
+};
+
+using Feeds = llvm::MapVector<mlir::Operation*, Feed>;
+
+// Puts a placeholder in the place of each fed tensor, for the nodes that stay
+// and for the MetaGraph. Gives the placeholders, and leaves it to the caller to
+// remove the nodes that go.
+absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
+    const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
+    GraphEdit& edit);
+
+// Makes the placeholder an input of each signature that depends on it.
+void AddToSignatures(mlir::Operation* placeholder, GraphEdit& edit);
+
+}  // namespace graphlift::passes
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_PASSES_PRUNE_FEEDS_H_

@@ -1,0 +1,285 @@
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/graph/ref_types.h"
+#include "mlir_bridge/graph/trim.h"
+#include "mlir_bridge/passes/graph_pass.h"
+#include "mlir_bridge/passes/passes.h"
+#include "mlir_bridge/passes/prune/feeds.h"
+#include "mlir_bridge/passes/prune/unused_functions.h"
+#include "proto/base/status.h"
+#include "proto/ops/tensor_name.h"
+
+namespace graphlift::passes {
+
+#define GEN_PASS_DEF_PRUNE
+#include "mlir_bridge/passes/passes.h.inc"
+
+namespace {
+
+// Marks the nodes of a body that are needed, and stops at fed tensors.
+class Liveness {
+ public:
+  Liveness(Body body, Feeds& feeds)
+      : body_(body), nodes_(body.NodesByName()), feeds_(feeds) {}
+
+  bool IsLive(mlir::Operation* node) const { return live_.contains(node); }
+
+  // Its node is null if the body has none of that name.
+  Source Find(llvm::StringRef text) const {
+    if (mlir::Operation* node = nodes_.lookup(text)) return {.node = node};
+    return {.node = nodes_.lookup(body_.NodeIn(text)),
+            .port = PortNumber(SplitGraphInput(text).port).value_or(0)};
+  }
+
+  void AddDependencies(std::vector<Dependency> dependencies) {
+    for (Dependency& dependency : dependencies) {
+      for (const std::string& trigger : dependency.triggers)
+        triggered_[Find(trigger).node].push_back(needs_.size());
+      needs_.push_back(std::move(dependency.needs));
+    }
+  }
+
+  void Keep(const Source& source) {
+    Mark(source);
+    while (!pending_.empty()) {
+      mlir::Operation* node = pending_.pop_back_val();
+      for (const mlir::Value operand : node->getOperands())
+        Mark(SourceOf(operand));
+      for (const size_t dependency : triggered_.lookup(node)) {
+        for (const std::string& name : std::exchange(needs_[dependency], {}))
+          Mark(Find(name));
+      }
+    }
+  }
+
+  std::vector<mlir::Operation*> DeadNodes() const {
+    std::vector<mlir::Operation*> nodes = body_.Nodes();
+    std::erase_if(nodes, [&](mlir::Operation* node) { return IsLive(node); });
+    return nodes;
+  }
+
+ private:
+  void Mark(const Source& source) {
+    if (source.node == nullptr) return;
+    if (auto* fed = feeds_.find(source.node); fed != feeds_.end()) {
+      Feed& feed = fed->second;
+      if (source.port == kControlPort) return;
+      if (feed.is_whole) feed.ports.insert(source.port);
+      if (feed.ports.contains(source.port)) return;
+    }
+    if (live_.insert(source.node).second) pending_.push_back(source.node);
+  }
+
+  Body body_;
+  llvm::DenseMap<llvm::StringRef, mlir::Operation*> nodes_;
+  Feeds& feeds_;
+  llvm::DenseMap<mlir::Operation*, llvm::SmallVector<size_t, 1>> triggered_;
+  std::vector<std::vector<std::string>> needs_;
+  llvm::DenseSet<mlir::Operation*> live_;
+  llvm::SmallVector<mlir::Operation*> pending_;
+};
+
+bool IsEssential(const Holder& holder) {
+  return holder.grip == Grip::kEssential || holder.grip == Grip::kOpaque;
+}
+
+// TensorFlow runs the stateful nodes of a function even if nothing uses them.
+bool MayHaveSideEffects(mlir::Operation* node, const GraphEdit& edit) {
+  const proto::OpDef* definition = edit.DefinitionOf(node);
+  return definition == nullptr || definition->is_stateful() ||
+         (definition->output_arg().empty() && !IsOp(node, {"NoOp"})) ||
+         TakesRef(*definition);
+}
+
+void PruneFunction(Body body, GraphEdit& edit) {
+  Feeds none;
+  Liveness liveness(body, none);
+  liveness.Keep({.node = &body.block().back()});
+  for (mlir::Operation* node : body.Nodes()) {
+    if (MayHaveSideEffects(node, edit)) liveness.Keep({.node = node});
+  }
+  edit.VisitReferences(body, [&](std::string& name, const Holder&) {
+    liveness.Keep(liveness.Find(name));
+  });
+  const std::vector<mlir::Operation*> dead = liveness.DeadNodes();
+  edit.report().Count("removed # node(s) in functions", dead.size());
+  edit.Remove(body, dead);
+}
+
+class GraphPruner {
+ public:
+  GraphPruner(Body graph, GraphEdit& edit)
+      : graph_(graph), edit_(edit), liveness_(graph, feeds_) {}
+
+  absl::Status Run(llvm::ArrayRef<std::string> outputs,
+                   llvm::ArrayRef<std::string> inputs) {
+    for (const std::string& name : inputs) RETURN_IF_ERROR(AddInput(name));
+    RETURN_IF_ERROR(CheckEssentialsAreNotCut());
+    liveness_.AddDependencies(
+        DependenciesOf(edit_.meta_graph(), edit_.collection_items()));
+    for (const std::string& name : outputs) {
+      ASSIGN_OR_RETURN(const Source output, Resolve(name));
+      if (tfg::IsExternal(output.node) && !feeds_.contains(output.node))
+        return NoSuchNode(name, graph_);
+      liveness_.Keep(output);
+    }
+    KeepUnusedInputs();
+    edit_.VisitReferences(graph_, [&](std::string& name, const Holder& holder) {
+      if (IsEssential(holder)) liveness_.Keep(liveness_.Find(name));
+    });
+    if (feeds_.empty()) KeepInputsOfWholeSignatures();
+    return Cut();
+  }
+
+ private:
+  absl::StatusOr<Source> Resolve(const std::string& name) const {
+    const Source source = liveness_.Find(name);
+    if (source.node == nullptr) return NoSuchNode(graph_.NodeIn(name), graph_);
+    if (tfg::NodeName(source.node) != name) RETURN_IF_ERROR(CheckPort(source));
+    return source;
+  }
+
+  absl::Status CheckPort(const Source& source) const {
+    const proto::OpDef* definition = edit_.DefinitionOf(source.node);
+    if (definition == nullptr) return absl::OkStatus();
+    const std::optional<OutputLayout> layout = OutputLayout::Resolve(
+        *definition, source.node->getRawDictionaryAttrs());
+    if (!layout || source.port < layout->size()) return absl::OkStatus();
+    return AtNode(Invalid("it has no output ", source.port), source.node);
+  }
+
+  absl::Status AddInput(const std::string& name) {
+    ASSIGN_OR_RETURN(const Source input, Resolve(name));
+    RETURN_IF_ERROR(CheckPort(input));
+    if (IsOp(input.node, {"Placeholder"}) &&
+        input.node->getNumOperands() == 0) {
+      given_placeholders_.push_back(input.node);
+    } else if (tfg::NodeName(input.node) == name) {
+      feeds_[input.node].is_whole = true;
+    } else {
+      feeds_[input.node].ports.insert(input.port);
+    }
+    return absl::OkStatus();
+  }
+
+  // Nobody would feed a placeholder while a model loads.
+  absl::Status CheckEssentialsAreNotCut() {
+    if (feeds_.empty()) return absl::OkStatus();
+    Feeds none;
+    Liveness essential(graph_, none);
+    absl::Status refusal;
+    edit_.VisitReferences(graph_, [&](std::string& name, const Holder& holder) {
+      if (!refusal.ok() || !IsEssential(holder)) return;
+      essential.Keep(essential.Find(name));
+      for (const auto& [node, feed] : feeds_) {
+        if (!essential.IsLive(node)) continue;
+        refusal.Update(Invalid("node ", Quoted(tfg::NodeName(node)),
+                               " cannot become a placeholder, since ",
+                               holder.description, " needs it for ",
+                               Quoted(name)));
+      }
+    });
+    return refusal;
+  }
+
+  // The user will feed them all the same.
+  void KeepUnusedInputs() {
+    const auto warn = [&](mlir::Operation* node) {
+      edit_.report().Warn("no output needs a value from the input " +
+                          Quoted(tfg::NodeName(node)));
+    };
+    for (mlir::Operation* node : given_placeholders_) {
+      if (!liveness_.IsLive(node)) warn(node);
+      liveness_.Keep({.node = node});
+    }
+    for (auto& [node, feed] : feeds_) {
+      if (!feed.ports.empty()) continue;
+      warn(node);
+      feed.ports.insert(0);
+    }
+  }
+
+  // Callers of a signature that is otherwise untouched may pass unused inputs.
+  void KeepInputsOfWholeSignatures() {
+    std::vector<Source> inputs;
+    for (auto& [key, signature] : *edit_.meta_graph().mutable_signature_def()) {
+      const std::vector<Source> outputs = Find(*signature.mutable_outputs());
+      if (llvm::all_of(outputs, [&](const Source& output) {
+            return liveness_.IsLive(output.node);
+          })) {
+        llvm::append_range(inputs, Find(*signature.mutable_inputs()));
+      }
+    }
+    for (const Source& input : inputs) liveness_.Keep(input);
+  }
+
+  std::vector<Source> Find(
+      google::protobuf::Map<std::string, proto::TensorInfo>& tensors) const {
+    std::vector<Source> sources;
+    for (auto& [key, info] : tensors) {
+      for (const std::string* name : NamesIn(info))
+        sources.push_back(liveness_.Find(*name));
+    }
+    return sources;
+  }
+
+  absl::Status Cut() {
+    const auto stays = [&](mlir::Operation* op) {
+      return liveness_.IsLive(op);
+    };
+    std::vector<mlir::Operation*> dead = liveness_.DeadNodes();
+    ASSIGN_OR_RETURN(const std::vector<mlir::Operation*> placeholders,
+                     InsertPlaceholders(feeds_, stays, edit_));
+    int64_t removed = dead.size();
+    for (const auto& [node, feed] : feeds_) {
+      if (stays(node)) continue;
+      if (tfg::IsExternal(node)) {
+        dead.push_back(node);
+      } else if (feed.ports.contains(0)) {
+        --removed;  // It lives on as a placeholder.
+      }
+    }
+    edit_.report().Count("removed # node(s)", removed);
+    edit_.Remove(graph_, dead);
+    for (mlir::Operation* node : placeholders) AddToSignatures(node, edit_);
+    return absl::OkStatus();
+  }
+
+  Body graph_;
+  GraphEdit& edit_;
+  Feeds feeds_;
+  std::vector<mlir::Operation*> given_placeholders_;
+  Liveness liveness_;
+};
+
+class Prune : public impl::PruneBase<Prune> {
+ public:
+  using Base::Base;
+
+ private:
+  absl::Status Check(const Graphs& graphs) override {
+    if (outputs.empty())
+      return Invalid("name the outputs, as in prune{outputs=a,b}");
+    if (graphs.empty()) return NoSuchNode(outputs.front(), {});
+    return absl::OkStatus();
+  }
+
+  absl::Status Apply(GraphEdit& edit) override {
+    const std::optional<Body> graph = edit.graph();
+    if (!graph) return NoSuchNode(outputs.front(), {});
+    RETURN_IF_ERROR(GraphPruner(*graph, edit).Run(*outputs, *inputs));
+    DropUnusedFunctions(edit, [&](Body body) { PruneFunction(body, edit); });
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+}  // namespace graphlift::passes

@@ -1,0 +1,60 @@
+// How a module holds a model.
+//
+// The module of a GraphDef has a `tfg.graph` and its functions. That of a
+// MetaGraph also has the attribute `graphlift.meta_graph`, and that of a
+// SavedModel `graphlift.saved_model` as well; but unless a SavedModel has
+// exactly one MetaGraph, each is a nested module.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_VALUES_MODULE_LAYOUT_H_
+#define GRAPHLIFT_MLIR_BRIDGE_VALUES_MODULE_LAYOUT_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "proto/ops/op_table.h"
+
+namespace graphlift {
+
+// Raise it, and migrate in the reader, when stored IR would change its meaning.
+inline constexpr int64_t kFormatVersion = 1;
+
+// On the outermost module.
+inline constexpr llvm::StringLiteral kFormatAttr = "graphlift.format";
+// Says that locations held hints, so that losing them is noticed.
+inline constexpr llvm::StringLiteral kHasHintsAttr = "graphlift.has_hints";
+// The SavedModel without its MetaGraphs, in the form of message_attr.h.
+inline constexpr llvm::StringLiteral kSavedModelAttr = "graphlift.saved_model";
+
+// On the module of a graph: the MetaGraphDef without its GraphDef.
+inline constexpr llvm::StringLiteral kMetaGraphAttr = "graphlift.meta_graph";
+// An OpList of the ops in use that the built-in table lacks or has otherwise.
+inline constexpr llvm::StringLiteral kOpsAttr = "graphlift.ops";
+
+// On a graph or a function: its message without what the IR shows.
+inline constexpr llvm::StringLiteral kRestAttr = "rest";
+// The same on an argument, a result or a declared attribute.
+inline constexpr llvm::StringLiteral kArgRestAttr = "graphlift.rest";
+
+// The modules that hold a graph and its functions, one for each MetaGraph.
+llvm::SmallVector<mlir::ModuleOp> GraphModules(mlir::ModuleOp module);
+
+// Fails for IR of a later format. IR without a version is plain TFG.
+absl::Status CheckFormatVersion(mlir::ModuleOp module);
+absl::Status CheckFormatVersion(int64_t version);
+
+// The ops that nodes of a graph module can name: first its functions, with just
+// their types and the names of their arguments and results, then the ops that
+// it carries, then the built-in ones.
+absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module);
+
+// The same with only some of the functions, since a library may be large.
+absl::StatusOr<OpTable> OpsOf(
+    mlir::ModuleOp graph_module,
+    llvm::function_ref<bool(llvm::StringRef)> is_function_wanted);
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_VALUES_MODULE_LAYOUT_H_

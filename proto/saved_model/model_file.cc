@@ -1,0 +1,69 @@
+#include "graphlift/model_file.h"
+
+#include <filesystem>
+
+#include "proto/base/status.h"
+#include "proto/formats/decode_model.h"
+#include "proto/formats/encode_model.h"
+#include "proto/formats/open_input.h"
+#include "proto/os/input_file.h"
+#include "proto/os/output_file.h"
+#include "proto/os/paths.h"
+#include "proto/saved_model/saved_model_folder.h"
+
+namespace graphlift {
+namespace {
+
+// For a file that was written where a folder was probably meant.
+void WarnOfLoneMessage(const std::filesystem::path& path,
+                       std::string_view place, const WriteOptions& options) {
+  if (!options.warn) return;
+  if (path.filename() == kBinaryMessageName &&
+      Exists(FolderOf(path) / kFingerprintName)) {
+    options.warn(FormatWarning(place,
+                               "the fingerprint.pb beside it is of the earlier "
+                               "file; remove it if the model has changed"));
+  } else if (!options.copy_from.empty()) {
+    options.warn(FormatWarning(
+        place,
+        "--from is not used, since a file gets the message alone; end the path "
+        "in '/' to write a SavedModel folder"));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Model> ReadModel(const std::string& path,
+                                const ReadOptions& options) {
+  ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
+  return DecodeModel(input, options);
+}
+
+absl::Status WriteModel(const Model& model, const std::string& path,
+                        const WriteOptions& options) {
+  if (path.ends_with('/')) return WriteSavedModelFolder(model, path, options);
+  if (path != "-" && IsFolder(path)) {
+    return AtPlace(Invalid("this is a folder; name a file, or end the path in "
+                           "'/' to write a SavedModel"),
+                   path);
+  }
+  ASSIGN_OR_RETURN(const FileFormat format, ChooseFormat(path, options));
+  ASSIGN_OR_RETURN(const auto output, OutputFile::Open(path));
+  RETURN_IF_ERROR(EncodeModel(model, format, options, *output));
+  RETURN_IF_ERROR(output->Commit());
+  WarnOfLoneMessage(path, output->place(), options);
+  return absl::OkStatus();
+}
+
+absl::Status WriteFile(std::string_view bytes, const std::string& path) {
+  ASSIGN_OR_RETURN(const auto output, OutputFile::Open(path));
+  output->Write(bytes);
+  return output->Commit();
+}
+
+absl::StatusOr<proto::OpList> ReadOpList(const std::string& path) {
+  ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
+  return DecodeOpList(input);
+}
+
+}  // namespace graphlift
