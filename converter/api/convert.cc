@@ -26,7 +26,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
        !entry.control_outputs.empty() || !entry.signature.empty() ||
        entry.prune)) {
     return AtPlace(Invalid("only the executor dialect has an entry function; "
-                           "add --dialect=executor"),
+                           "use the option `dialect` set to executor"),
                    model.source().path);
   }
   auto module = ImportModel(model, options.ops, options.warn, context);

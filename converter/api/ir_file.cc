@@ -51,8 +51,8 @@ void WarnOfLargeText(const std::vector<Weight>& weights,
   if (!warn || digits < kTooLargeToEdit) return;
   warn(FormatWarning(
       path, absl::StrCat("the weights make this text over ", digits / kMegabyte,
-                         " MB; --weights=external keeps them in a .safetensors "
-                         "file instead")));
+                         " MB; the option `weights` set to external keeps "
+                         "them in a .safetensors file instead")));
 }
 
 absl::Status Write(mlir::ModuleOp module, const std::string& path,

@@ -6,13 +6,15 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "converter/cli/option_names.h"
 
 namespace graphlift::cli {
 
 void PrintMessage(std::string_view message) {
   const bool has_place =
       !message.starts_with("error: ") && !message.starts_with("warning: ");
-  absl::FPrintF(stderr, "%s%s\n", has_place ? "" : "graphlift: ", message);
+  absl::FPrintF(stderr, "%s%s\n",
+                has_place ? "" : "graphlift: ", NameFlags(message));
 }
 
 absl::Status PrintResult(std::string_view text) {

@@ -33,7 +33,8 @@ Command AddDraw(CLI::App& app);
 Command AddOpt(CLI::App& app);
 Command AddDiff(CLI::App& app);
 
-// Prints an error or a warning of the library on standard error.
+// Prints an error or a warning of the library on standard error, with flags
+// in place of the options that it names.
 void PrintMessage(std::string_view message);
 
 // Writes to standard output, and fails if that does.

@@ -13,6 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
+#include "converter/cli/option_names.h"
 #include "converter/cli/side_folders.h"
 #include "graphlift/compare.h"
 #include "graphlift/ir_file.h"
@@ -95,9 +96,10 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const auto models = LoadBoth(flags, *options);
   if (!models.ok()) return models.status();
   const auto& [left, right] = *models;
-  const absl::StatusOr<Comparison> comparison =
-      Compare(left, right, flags.compare);
+  absl::StatusOr<Comparison> comparison = Compare(left, right, flags.compare);
   if (!comparison.ok()) return comparison.status();
+  for (Difference& difference : comparison->differences)
+    difference.note = NameFlags(difference.note);
   WarnOfSideFiles(left.source(), right.source());
   absl::Status printed = PrintResult(Report(*comparison, flags));
   if (!printed.ok()) return printed;

@@ -48,7 +48,7 @@ absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
     comparison.differences.push_back(
         {.left = std::string(ModelKindName(left.kind())),
          .right = std::string(ModelKindName(right.kind())),
-         .note = "--graph-only compares just their graphs"});
+         .note = "the option `graph_only` compares just their graphs"});
   } else if (left.bytes() != right.bytes()) {
     Arena arena;
     ASSIGN_OR_RETURN(const Message* ours, Parse(left, arena));

@@ -52,7 +52,7 @@ absl::StatusOr<GraphView> ChooseBody(const proto::GraphDef& graph,
   const auto& functions = graph.library().function();
   if (name.empty() && graph.node().empty() && !functions.empty()) {
     return Invalid(
-        "the graph has only functions; pick one with --function, "
+        "the graph has only functions; pick one with the option `function`, "
         "such as ",
         Quoted(functions[0].signature().name()));
   }
@@ -103,8 +103,9 @@ std::vector<int> Neighbourhood(const GraphView& graph, int focus, int radius) {
 absl::StatusOr<std::string> Draw(proto::GraphDef& graph,
                                  const DrawOptions& options,
                                  std::string_view place) {
-  if (options.depth.value_or(0) < 0) return Invalid("--depth is negative");
-  if (options.radius < 0) return Invalid("--radius is negative");
+  if (options.depth.value_or(0) < 0)
+    return Invalid("the option `depth` is negative");
+  if (options.radius < 0) return Invalid("the option `radius` is negative");
   inspect::UpdateLegacyShapes(graph);
   ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, options.function));
   inspect::DotOptions dot = {.title = options.function};
@@ -122,7 +123,8 @@ absl::StatusOr<std::string> Draw(proto::GraphDef& graph,
     options.warn(FormatWarning(
         place, absl::StrCat("the picture has ", folding.boxes.size(),
                             " boxes, which Graphviz is slow to lay out; "
-                            "--depth and --around make it smaller")));
+                            "the option `depth` and the option `around` "
+                            "make it smaller")));
   }
   return inspect::WriteDot(body, folding, dot);
 }

@@ -146,7 +146,7 @@ absl::StatusOr<BinaryReading> ReadUnconvincing(
     return Invalid(
         "this is a binary protobuf of some other message, not a GraphDef, "
         "MetaGraph or SavedModel; if it is one of those, say which with "
-        "--kind");
+        "the option `kind`");
   }
   return BinaryReading{
       .kind = best.kind,
@@ -166,7 +166,7 @@ absl::StatusOr<BinaryReading> ReadBest(
     if (ops.fault.ok() && ops.unknown_bytes == 0) {
       return Invalid(
           "this is an OpList, not a model; op definitions are given with "
-          "--ops");
+          "the option `ops`");
     }
   }
   if (!best.IsConvincing()) return ReadUnconvincing(bytes, candidates);
@@ -177,10 +177,11 @@ absl::StatusOr<BinaryReading> ReadBest(
       "the content is ambiguous: it reads as a ", ModelKindName(best.kind),
       " and as a ", ModelKindName(second.kind));
   if (best.kind != ModelKind::kGraphDef) {
-    return Invalid(tie, "; say which it is with --kind");
+    return Invalid(tie, "; say which it is with the option `kind`");
   }
-  return BinaryReading{.warning = absl::StrCat(
-                           tie, "; taking the first, unless --kind is given")};
+  return BinaryReading{
+      .warning = absl::StrCat(
+          tie, "; taking the first, unless the option `kind` is given")};
 }
 
 absl::StatusOr<BinaryReading> ReadRequested(

@@ -45,7 +45,8 @@ absl::Status AcceptLosses(const std::vector<std::string>& losses,
   if (losses.empty()) return absl::OkStatus();
   if (!options.allow_loss) {
     return Invalid(absl::StrJoin(losses, "; "),
-                   "; write a binary file, or accept that with --allow-loss");
+                   "; write a binary file, or accept that with "
+                   "the option `allow_loss`");
   }
   for (const std::string& loss : losses) {
     if (options.warn) options.warn(FormatWarning(place, loss));

@@ -47,7 +47,7 @@ const Descriptor& DescriptorOf(ModelKind kind) {
 
 absl::Status WrongKind(ModelKind actual, ModelKind requested) {
   return Invalid("this is a ", ModelKindName(actual), ", not a ",
-                 ModelKindName(requested), " as --kind says");
+                 ModelKindName(requested), " as the option `kind` says");
 }
 
 Message& NewMessage(const Descriptor& type, Arena& arena) {

@@ -102,7 +102,7 @@ class Selector {
                      meta_graphs.size() > kMostListed ? ", ..." : "");
     if (wanted.empty()) {
       return Invalid("this SavedModel has ", meta_graphs.size(),
-                     " MetaGraphs; pick one with --tags: ", choices);
+                     " MetaGraphs; pick one with the option `tags`: ", choices);
     }
     if (matches.empty()) {
       return Invalid("no MetaGraph has exactly the tags ", DescribeTags(wanted),
@@ -158,7 +158,9 @@ absl::StatusOr<Model> SelectFromModel(const Model& model,
   const bool is_graph = model.kind() == ModelKind::kGraphDef;
   if (options.tags.empty() && (is_graph || !options.graph_only)) return model;
   absl::StatusOr<Model> selected =
-      is_graph ? Invalid("this is a GraphDef, which has no tags; omit --tags")
+      is_graph ? Invalid(
+                     "this is a GraphDef, which has no tags; omit "
+                     "the option `tags`")
                : Selector(model, options).Run();
   RETURN_IF_ERROR(AtPlace(selected.status(), model.source().path));
   return selected;

@@ -150,7 +150,8 @@ constexpr std::string_view kKerasConfig =
     "this is a Keras model's configuration; load it in Keras and export it as "
     "a SavedModel";
 constexpr std::string_view kOpList =
-    "this is an OpList, not a model; op definitions are given with --ops";
+    "this is an OpList, not a model; op definitions are given with "
+    "the option `ops`";
 
 constexpr OtherMessage kOtherMessages[] = {
     {false, "op", kOpList},

@@ -26,8 +26,8 @@ void WarnOfLoneMessage(const std::filesystem::path& path,
   } else if (!options.copy_from.empty()) {
     options.warn(FormatWarning(
         place,
-        "--from is not used, since a file gets the message alone; end the path "
-        "in '/' to write a SavedModel folder"));
+        "the option `copy_from` is not used, since a file gets the message "
+        "alone; end the path in '/' to write a SavedModel folder"));
   }
 }
 

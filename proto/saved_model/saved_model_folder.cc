@@ -133,8 +133,9 @@ class FolderWriter {
     ASSIGN_OR_RETURN(source_, Resolve(folder));
     if (!FindSavedModelMessage(source_) && !IsFolder(source_ / "variables") &&
         !IsFolder(source_ / "assets")) {
-      return AtPlace(Invalid("--from needs a SavedModel folder, and this has "
-                             "no saved_model.pb, variables or assets"),
+      return AtPlace(Invalid("the option `copy_from` needs a SavedModel "
+                             "folder, and this has no saved_model.pb, "
+                             "variables or assets"),
                      options_.copy_from);
     }
     // The side files are of use even if the message beside them is not.
@@ -177,7 +178,8 @@ class FolderWriter {
       return Invalid("this model needs its ",
                      needed.has_variables ? "variables" : "assets",
                      ", which are not in its message; name the SavedModel "
-                     "folder that has them with --from, or write a file");
+                     "folder that has them with the option `copy_from`, "
+                     "or write a file");
     }
     for (const std::string& asset : needed.assets) {
       if (StaysInFolder(asset)) continue;

@@ -317,7 +317,7 @@ TEST(InlineWeights, ThatMakeAVeryLargeTextNameTheFlag) {
   EXPECT_EQ(WriteIr(**Import(graph, &context), "/dev/null",
                     {.warn = [&](std::string_view text) { warning = text; }}),
             absl::OkStatus());
-  EXPECT_THAT(warning, HasSubstr("over 52 MB; --weights=external"));
+  EXPECT_THAT(warning, HasSubstr("over 52 MB; the option `weights`"));
 }
 
 }  // namespace

@@ -27,6 +27,13 @@ expect 2 '^scale.mlir: error: .*MLIR' import scale.mlir
 expect 0 '^2 of 2 exact, 0 different, 0 with errors$' roundtrip scale.pbtxt scale.mlir
 expect 2 '^1 of 2 exact, 0 different, 1 with errors$' roundtrip gone.pb scale.pbtxt
 
+# Messages name flags for the library's options, but leave the user's own text alone.
+expect 2 'has no tags; omit --tags$' info scale.pbtxt --tags serve
+expect 2 'use --dialect=executor$' import scale.pbtxt --outputs product
+name="it's the option \`ops\`"
+expect 2 "^$name: error: " info "$name"
+expect 2 "no node 'it..s the option .ops.'" draw scale.pbtxt --around "$name"
+
 # Standard input and output, and the encodings that extensions stand for.
 cp scale.pbtxt piped
 "$graphlift" import - <piped | "$graphlift" export - | "$graphlift" diff scale.pbtxt -

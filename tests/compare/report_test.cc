@@ -202,7 +202,8 @@ TEST(ReportTest, NamesMetaGraphsByTheirTags) {
 
 TEST(ModelsTest, DifferentKindsDiffer) {
   EXPECT_THAT(Lines(*Compare(Model(), Model(ModelKind::kSavedModel, {}))),
-              ElementsAre("GraphDef -> SavedModel (--graph-only compares just "
+              ElementsAre("GraphDef -> SavedModel (the option `graph_only` "
+                          "compares just "
                           "their graphs)"));
 }
 

@@ -326,7 +326,7 @@ TEST(ExecutorImport, RefusesABadEntry) {
                      {.entry = {.outputs = {"z"}}})
                   .status()
                   .message(),
-              HasSubstr("--dialect=executor"));
+              HasSubstr("the option `dialect`"));
 }
 
 TEST(ExecutorImport, TypesUnknownOpsByTheirUses) {

@@ -116,7 +116,7 @@ TEST_F(ReadTest, GraphDefWinsATieUnlessKindIsGiven) {
   EXPECT_EQ(Read(Wire("library {}"), {.kind = ModelKind::kSavedModel})->kind(),
             ModelKind::kSavedModel);
   EXPECT_THAT(warnings_,
-              ElementsAre(AllOf(HasSubstr("ambiguous"), HasSubstr("--kind"))));
+              ElementsAre(AllOf(HasSubstr("ambiguous"), HasSubstr("`kind`"))));
 }
 
 TEST_F(ReadTest, KindDoesNotOverruleClearContent) {
@@ -208,9 +208,9 @@ TEST_F(ReadTest, NamesWhatAWrongFileReallyIs) {
        "in:2:1: error: this is a text proto of some other"},
       {R"({"format": "graph-model"})", "TensorFlow.js"},
       {R"({"weights": []})", "JSON of some other message"},
-      {"op { name: 'A' }", "--ops"},
+      {"op { name: 'A' }", "`ops`"},
       {Wire<proto::OpList>("op { name: 'A' input_arg { name: 'x' } }"),
-       "--ops"},
+       "`ops`"},
       {"\x08\x01\x10\x02\x18\x03", "some other message"},
       {"Not Found", "this is text, but not a text proto"},
       {"404: Not Found", "it starts with '404: Not Found'"},
@@ -287,7 +287,7 @@ TEST_F(ReadTest, SelectsByTags) {
             "in: error: no MetaGraph has exactly the tags 'train'; the model "
             "has 'serve', 'gpu,train'");
   EXPECT_THAT(ErrorOf(Read(both, {.graph_only = true})),
-              HasSubstr("2 MetaGraphs; pick one with --tags"));
+              HasSubstr("2 MetaGraphs; pick one with the option `tags`"));
   EXPECT_THAT(ErrorOf(Read(kGraph, {.tags = {"serve"}})), HasSubstr("no tags"));
   EXPECT_TRUE(Read(both + "meta_graphs {" + MetaGraphText("'serve'") + "}",
                    {.tags = {"serve"}})

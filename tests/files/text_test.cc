@@ -213,7 +213,7 @@ TEST_F(TextTest, UnknownFieldsAreNamedOrDroppedOnRequest) {
   EXPECT_EQ(Through("out.pbtxt", model),
             "out.pbtxt: error: node 'n': text cannot hold unknown field 98 of "
             "NodeDef (and 1 more like it); write a binary file, or accept that "
-            "with --allow-loss");
+            "with the option `allow_loss`");
   EXPECT_THAT(List(), testing::IsEmpty());
   EXPECT_EQ(Through("out.json", model, {.allow_loss = true, .warn = warn_}),
             Field(1, node));

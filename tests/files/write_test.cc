@@ -211,7 +211,8 @@ TEST_F(FolderTest, SaysWhenASourceIsNeeded) {
                 HasSubstr("needs its assets"));
   }
   EXPECT_THAT(Write(edited_, "out/", "gone"), StartsWith("gone: error: "));
-  EXPECT_THAT(Write(edited_, "out/", "from/assets"), HasSubstr("--from needs"));
+  EXPECT_THAT(Write(edited_, "out/", "from/assets"),
+              HasSubstr("`copy_from` needs"));
   EXPECT_THAT(Write(ModelOf(kGraph), "out/"), HasSubstr("a GraphDef has no"));
   EXPECT_THAT(List(), ElementsAre("from"));
   EXPECT_EQ(Write(edited_, "out.pb", ""), "no error");
@@ -231,9 +232,10 @@ TEST_F(FolderTest, FindsAnAssetWhoseTypeIsNotUtf8AndLogsNothing) {
 TEST_F(FolderTest, WarnsOfAFileWhereAFolderWasMeant) {
   ASSERT_EQ(Write(edited_, "out"), "no error");
   ASSERT_EQ(Write(edited_, "from/saved_model.pb", ""), "no error");
-  EXPECT_THAT(warnings_,
-              ElementsAre(StartsWith("out: warning: --from is not used"),
-                          HasSubstr("fingerprint.pb beside it")));
+  EXPECT_THAT(
+      warnings_,
+      ElementsAre(StartsWith("out: warning: the option `copy_from` is not"),
+                  HasSubstr("fingerprint.pb beside it")));
 }
 
 TEST_F(FolderTest, WrapsAMetaGraph) {

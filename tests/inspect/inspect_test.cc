@@ -186,7 +186,8 @@ TEST(DescribeTest, BelievesSignatures) {
               AllOf(HasSubstr("== MetaGraph 2 of 2 ==\n\nTags: serve,gpu\n"),
                     HasSubstr("Signature run (predict)\n"
                               "  input   in   int64[?]  x:0\n")));
-  EXPECT_THAT(TextOrError(DrawModel(model)), HasSubstr("pick one with --tags"));
+  EXPECT_THAT(TextOrError(DrawModel(model)),
+              HasSubstr("pick one with the option `tags`"));
 }
 
 TEST(DescribeTest, FindsEachSortOfDanglingReference) {
@@ -336,7 +337,7 @@ TEST(DrawTest, ShowsAFunction) {
   EXPECT_THAT(Boxes(model, {.function = "twice"}),
               ElementsAre("a", "sum", "gone", "b"));
   EXPECT_THAT(TextOrError(DrawModel(model)),
-              HasSubstr("--function, such as 'twice'"));
+              HasSubstr("`function`, such as 'twice'"));
   EXPECT_THAT(TextOrError(DrawModel(model, {.function = "twise"})),
               HasSubstr("no function 'twise'; the nearest is 'twice'"));
   EXPECT_THAT(
