@@ -1,12 +1,11 @@
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <filesystem>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +17,7 @@
 #include "converter/cli/flags.h"
 #include "graphlift/inspect.h"
 #include "graphlift/model_file.h"
+#include "llvm/Support/Program.h"
 
 namespace graphlift::cli {
 namespace {
@@ -29,26 +29,23 @@ struct Flags {
   DrawOptions draw = {.warn = PrintMessage};
 };
 
-absl::Status RunDot(std::string format, int input, int output) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  char program[] = "dot";
-  format.insert(0, "-T");
-  char* arguments[] = {program, format.data(), nullptr};
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, program, &actions, nullptr, arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error == ENOENT) {
+absl::Status RunDot(const std::string& format, int input, int output) {
+  const llvm::ErrorOr<std::string> program =
+      llvm::sys::findProgramByName("dot");
+  if (!program) {
     return absl::NotFoundError(
         "this picture needs Graphviz's `dot`, which is not on the PATH; "
         "install it, or write a .dot file");
   }
-  if (error != 0) return absl::ErrnoToStatus(error, "cannot run `dot`");
-  int status = 0;
-  if (waitpid(child, &status, 0) != child || status != 0) {
+  const std::string from = absl::StrCat("/proc/self/fd/", input);
+  const std::string to = absl::StrCat("/proc/self/fd/", output);
+  std::string cause;
+  const int status = llvm::sys::ExecuteAndWait(
+      *program, {"dot", "-T" + format}, /*Env=*/std::nullopt,
+      /*Redirects=*/{from, to, std::nullopt}, /*SecondsToWait=*/0,
+      /*MemoryLimit=*/0, &cause);
+  if (status == -1) return absl::InternalError("cannot run `dot`: " + cause);
+  if (status != 0) {
     return absl::InternalError(
         "`dot` failed; a smaller --depth or --around gives it less to lay out");
   }

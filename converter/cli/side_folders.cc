@@ -1,11 +1,10 @@
 #include "converter/cli/side_folders.h"
 
 #include <algorithm>
-#include <cstddef>
-#include <fstream>
 #include <set>
-#include <string>
 #include <system_error>
+
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace graphlift::cli {
 namespace {
@@ -25,20 +24,15 @@ std::set<fs::path> ListFiles(const fs::path& folder) {
   return files;
 }
 
-std::string ReadBlock(std::ifstream& file) {
-  constexpr size_t kBlockSize = 64 << 10;
-  std::string block(kBlockSize, '\0');
-  block.resize(file.read(block.data(), kBlockSize).gcount());
-  return block;
+auto Map(const fs::path& file) {
+  return llvm::MemoryBuffer::getFile(file.native(), /*IsText=*/false,
+                                     /*RequiresNullTerminator=*/false);
 }
 
 bool HaveSameBytes(const fs::path& left, const fs::path& right) {
-  std::ifstream ours(left, std::ios::binary);
-  std::ifstream theirs(right, std::ios::binary);
-  while (ours && theirs) {
-    if (ReadBlock(ours) != ReadBlock(theirs)) return false;
-  }
-  return ours.eof() && theirs.eof();
+  const auto ours = Map(left);
+  const auto theirs = Map(right);
+  return ours && theirs && (*ours)->getBuffer() == (*theirs)->getBuffer();
 }
 
 }  // namespace

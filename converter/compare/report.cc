@@ -154,8 +154,7 @@ absl::Span<const Difference> Shown(absl::Span<const Difference> differences,
 
 // A file's name need not be UTF-8, but JSON must be.
 llvm::json::Value Text(std::string_view text) {
-  return llvm::json::isUTF8(text) ? std::string(text)
-                                  : llvm::json::fixUTF8(text);
+  return llvm::json::fixUTF8(text);
 }
 
 llvm::json::Value TextOrNull(std::string_view text) {

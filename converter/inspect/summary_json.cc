@@ -16,10 +16,7 @@ namespace {
 using ::llvm::json::Value;
 
 // Paths and `_class` entries need not be UTF-8, but JSON must be.
-Value Text(std::string_view text) {
-  return llvm::json::isUTF8(text) ? std::string(text)
-                                  : llvm::json::fixUTF8(text);
-}
+Value Text(std::string_view text) { return llvm::json::fixUTF8(text); }
 
 Value TextOrNull(std::string_view text) {
   return text.empty() ? Value(nullptr) : Text(text);

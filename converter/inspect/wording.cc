@@ -3,44 +3,18 @@
 #include <cstddef>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "llvm/Support/ConvertUTF.h"
+#include "proto/base/status.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift::inspect {
-namespace {
-
-// XML, and so SVG, cannot hold the last two code points of the basic plane.
-bool IsShown(llvm::UTF32 code) {
-  return code >= 0x20 && (code < 0x7F || code >= 0xA0) && code != 0xFFFE &&
-         code != 0xFFFF;
-}
-
-}  // namespace
 
 std::string Printable(std::string_view name) {
   constexpr size_t kLongest = 400;
-  std::string shown;
-  while (!name.empty() && shown.size() < kLongest) {
-    const auto* start = reinterpret_cast<const llvm::UTF8*>(name.data());
-    const llvm::UTF8* next = start;
-    llvm::UTF32 code = 0;
-    const bool is_valid =
-        llvm::convertUTF8Sequence(&next, start + name.size(), &code,
-                                  llvm::strictConversion) == llvm::conversionOK;
-    const std::string_view character =
-        name.substr(0, is_valid ? next - start : 1);
-    if (is_valid && IsShown(code)) {
-      shown += character;
-    } else {
-      shown += absl::CEscape(character);
-    }
-    name.remove_prefix(character.size());
-  }
-  return name.empty() ? shown : shown + "...";
+  const std::string_view head = Head(name, kLongest);
+  return Escaped(head) + (head.size() < name.size() ? "..." : "");
 }
 
 std::string TypeName(proto::DataType dtype) {

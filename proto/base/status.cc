@@ -1,10 +1,11 @@
 #include "proto/base/status.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
-#include "utf8_validity.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace graphlift {
 namespace {
@@ -21,19 +22,43 @@ absl::Status WithPlacePrefix(absl::StatusCode code, std::string_view prefix,
 
 }  // namespace
 
+std::string Escaped(std::string_view text) {
+  // XML, and so SVG, cannot hold the last two code points of the basic plane.
+  const auto is_shown = [](llvm::UTF32 code) {
+    return code >= 0x20 && (code < 0x7F || code >= 0xA0) && code != 0xFFFE &&
+           code != 0xFFFF;
+  };
+  std::string shown;
+  while (!text.empty()) {
+    const auto* start = reinterpret_cast<const llvm::UTF8*>(text.data());
+    const llvm::UTF8* next = start;
+    llvm::UTF32 code = 0;
+    const bool is_valid =
+        llvm::convertUTF8Sequence(&next, start + text.size(), &code,
+                                  llvm::strictConversion) == llvm::conversionOK;
+    const std::string_view character =
+        text.substr(0, is_valid ? next - start : 1);
+    if (is_valid && is_shown(code)) {
+      shown += character;
+    } else {
+      shown += absl::CEscape(character);
+    }
+    text.remove_prefix(character.size());
+  }
+  return shown;
+}
+
+std::string_view Head(std::string_view text, size_t longest) {
+  size_t size = std::min(text.size(), longest);
+  while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;
+  return text.substr(0, size);
+}
+
 std::string Quoted(std::string_view text) {
   constexpr size_t kLongest = 200;
-  size_t shown = std::min(text.size(), kLongest);
-  // Never cut a UTF-8 sequence in two.
-  while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) {
-    --shown;
-  }
-  const std::string_view head = text.substr(0, shown);
-  return absl::StrCat("'",
-                      utf8_range::IsStructurallyValid(head)
-                          ? absl::Utf8SafeCEscape(head)
-                          : absl::CEscape(head),
-                      shown < text.size() ? "...'" : "'");
+  const std::string_view head = Head(text, kLongest);
+  return absl::StrCat("'", Escaped(absl::Utf8SafeCEscape(head)),
+                      head.size() < text.size() ? "...'" : "'");
 }
 
 absl::Status Within(const absl::Status& status, std::string_view kind,

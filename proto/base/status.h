@@ -7,6 +7,7 @@
 #ifndef GRAPHLIFT_PROTO_BASE_STATUS_H_
 #define GRAPHLIFT_PROTO_BASE_STATUS_H_
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,12 @@ template <typename... Parts>
 absl::Status Invalid(const Parts&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
 }
+
+// With control characters, and bytes that are not UTF-8, spelled as in C.
+std::string Escaped(std::string_view text);
+
+// At most `longest` bytes, and no half of a character.
+std::string_view Head(std::string_view text, size_t longest);
 
 // `text` in single quotes, escaped and shortened so that it is safe to show.
 std::string Quoted(std::string_view text);

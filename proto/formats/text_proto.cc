@@ -322,13 +322,8 @@ std::string LineAndColumn(std::string_view text, size_t offset) {
 
 std::string TidyComplaint(std::string_view complaint) {
   constexpr size_t kLongest = 200;
-  std::string text = absl::StrReplaceAll(complaint.substr(0, kLongest),
+  std::string text = absl::StrReplaceAll(Escaped(Head(complaint, kLongest)),
                                          {{"graphlift.proto.", ""}});
-  const bool is_utf8 = IsUtf8(text);
-  for (char& c : text) {
-    if (absl::ascii_iscntrl(c) || (!is_utf8 && !absl::ascii_isascii(c)))
-      c = '?';
-  }
   if (text.ends_with('.')) text.pop_back();
   // Sentences start in lower case here, but type names and "JSON" do not.
   if (!complaint.starts_with("graphlift.") && text.size() > 1 &&

@@ -9,10 +9,11 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Endian.h"
@@ -52,47 +53,23 @@ std::optional<llvm::endianness> Utf16Order(std::string_view bytes) {
   return std::nullopt;
 }
 
-// Converts about a block from the front of `text`, and takes it off.
-absl::Status ConvertUtf16Block(std::string_view& text, llvm::endianness order,
-                               PageBuffer& out) {
-  std::vector<llvm::UTF16> units(std::min(text.size(), kBlock) / 2);
-  for (size_t i = 0; i < units.size(); ++i) {
-    units[i] = llvm::support::endian::read16(&text[2 * i], order);
+absl::StatusOr<std::string> ConvertUtf16(std::string_view text,
+                                         llvm::endianness order) {
+  // LLVM takes the order from a mark, which the text may lack.
+  const std::string marked = absl::StrCat(
+      order == llvm::endianness::little ? "\xFF\xFE" : "\xFE\xFF", text);
+  std::string converted;
+  if (!llvm::convertUTF16ToUTF8String(
+          llvm::ArrayRef(marked.data(), marked.size()), converted)) {
+    return Invalid("the UTF-16 text is truncated or damaged");
   }
-  const size_t most = units.size() * 3 + 1;
-  ASSIGN_OR_RETURN(char* space, out.Reserve(most));
-  const llvm::UTF16* source = units.data();
-  auto* target = reinterpret_cast<llvm::UTF8*>(space);
-  // A pair that the block cuts in two is left for the next.
-  llvm::ConvertUTF16toUTF8(&source, source + units.size(), &target,
-                           target + most, llvm::strictConversion);
-  if (source == units.data()) {
-    return Invalid("the UTF-16 text is truncated or damaged in line ",
-                   std::ranges::count(out.view(), '\n') + 1);
-  }
-  out.Advance(reinterpret_cast<char*>(target) - space);
-  text.remove_prefix(2 * (source - units.data()));
-  return absl::OkStatus();
+  converted.shrink_to_fit();
+  return converted;
 }
 
 std::string_view WithoutMark(std::string_view text) {
   while (text.starts_with(kUtf8Mark)) text.remove_prefix(kUtf8Mark.size());
   return text;
-}
-
-absl::StatusOr<absl::Cord> ConvertUtf16(const InputFile& input,
-                                        llvm::endianness order) {
-  std::string_view text = input.view();
-  if (text.size() / 2 >= kMessageSizeLimit && !MayExceedMessageLimit(text)) {
-    return TooLarge("the text");
-  }
-  PageBuffer out;
-  while (!text.empty()) {
-    const std::string_view block = text.substr(0, kBlock);
-    RETURN_IF_ERROR(ConvertUtf16Block(text, order, out));
-    input.ReleasePages(block);
-  }
-  return std::move(out).ToFlatCord();
 }
 
 // Reads the members of a gzip file as one stream.
@@ -193,10 +170,17 @@ absl::StatusOr<absl::Cord> Unzip(const InputFile& input) {
 }  // namespace
 
 bool MayExceedMessageLimit(std::string_view start) {
-  PageBuffer converted;
+  std::string converted;
   if (const auto order = Utf16Order(start)) {
-    if (!ConvertUtf16Block(start, *order, converted).ok()) return false;
-    start = converted.view();
+    // A block may end in the middle of a surrogate pair.
+    const size_t size = std::min(start.size(), kBlock) / 2 * 2;
+    const bool cuts_pair =
+        (llvm::support::endian::read16(&start[size - 2], *order) & 0xFC00) ==
+        0xD800;
+    converted =
+        ConvertUtf16(start.substr(0, size - (cuts_pair ? 2 : 0)), *order)
+            .value_or("");
+    start = converted;
   }
   return start.starts_with(kGzipMagic) || StartsLikeMlir(WithoutMark(start));
 }
@@ -207,7 +191,12 @@ absl::Status Unpack(InputFile& input) {
     input.is_mapped = false;
   }
   if (const auto order = Utf16Order(input.view())) {
-    ASSIGN_OR_RETURN(input.bytes, ConvertUtf16(input, *order));
+    if (input.bytes.size() / 2 >= kMessageSizeLimit &&
+        !MayExceedMessageLimit(input.view())) {
+      return TooLarge("the text");
+    }
+    ASSIGN_OR_RETURN(std::string text, ConvertUtf16(input.view(), *order));
+    input.bytes = MoveToCord(std::move(text));
     input.is_mapped = false;
   }
   if (input.view().starts_with(kUtf8Mark)) {

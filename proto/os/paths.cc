@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "llvm/Support/FileSystem.h"
 #include "proto/base/status.h"
 #include "proto/os/descriptor.h"
 
@@ -19,13 +20,11 @@ namespace graphlift {
 namespace fs = std::filesystem;
 
 bool Exists(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
+  return llvm::sys::fs::exists(path.native());
 }
 
 bool IsFolder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
+  return llvm::sys::fs::is_directory(path.native());
 }
 
 absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& folder) {

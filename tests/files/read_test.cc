@@ -224,7 +224,7 @@ TEST_F(ReadTest, NamesWhatAWrongFileReallyIs) {
        "node '\\351': field 'name' at offset 6 is not UTF-8"},
       {Gzip(kGraph).substr(0, 30), "gzip data is truncated at offset 30"},
       {Gzip(kGraph) + "junk", "gzip data is damaged"},
-      {"\xFF\xFE" + LittleEndian(u"a\nb") + "c", "damaged in line 2"},
+      {"\xFF\xFE" + LittleEndian(u"a\nb") + "c", "UTF-16 text is truncated"},
   };
   for (const auto& [bytes, cause] : files) {
     EXPECT_THAT(ErrorOf(Read(bytes)),
