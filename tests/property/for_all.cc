@@ -1,5 +1,6 @@
 #include "tests/property/for_all.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -7,11 +8,15 @@
 
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
+#include "absl/strings/ascii.h"
 #include "google/protobuf/text_format.h"
+#include "graphlift/convert.h"
+#include "graphlift/passes.h"
 #include "gtest/gtest.h"
 #include "proto/base/status.h"
 #include "tests/property/random_model.h"
 #include "tests/property/reflection.h"
+#include "tests/property/sound_graph.h"
 
 ABSL_FLAG(uint64_t, graphs, 300, "How many models each property is tried on");
 ABSL_FLAG(uint64_t, seed, 1, "The first model's seed; the next has one more");
@@ -59,6 +64,36 @@ void ForAllModels(Property property) {
                   << check(*model).message();
     if (++failures == absl::GetFlag(FLAGS_failures)) return;
   }
+}
+
+void ForAllSoundGraphs(absl::FunctionRef<absl::Status(const Model&)> property) {
+  int failures = 0;
+  for (uint64_t i = 0; i < absl::GetFlag(FLAGS_graphs); ++i) {
+    const uint64_t seed = absl::GetFlag(FLAGS_seed) + i;
+    Random random(seed);
+    const std::string text = RandomSoundGraph(random);
+    proto::GraphDef graph;
+    ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &graph));
+    const absl::Status fault = property(ToModel(graph));
+    if (fault.ok()) continue;
+    ADD_FAILURE() << "--seed=" << seed << " --graphs=1 gives\n"
+                  << text << fault.message();
+    if (++failures == absl::GetFlag(FLAGS_failures)) return;
+  }
+}
+
+absl::StatusOr<Model> Edit(const Model& model, std::string_view pipeline) {
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  ASSIGN_OR_RETURN(auto module, Import(model, &context));
+  RETURN_IF_ERROR(RunPipeline(*module, pipeline));
+  return Export(*module);
+}
+
+bool IsPlainName(std::string_view name) {
+  return !name.empty() && absl::ascii_isalpha(name.front()) &&
+         std::ranges::all_of(name, [](char c) {
+           return absl::ascii_isalnum(c) || c == '_' || c == '/';
+         });
 }
 
 absl::Status CheckEqual(const Model& expected, const Model& actual,

@@ -6,9 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "graphlift/convert.h"
-#include "graphlift/passes.h"
 #include "gtest/gtest.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/dialect/nodes.h"
@@ -22,13 +20,6 @@ namespace {
 
 using ::google::protobuf::Message;
 
-absl::StatusOr<Model> Edit(const Model& model, std::string_view pipeline) {
-  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-  ASSIGN_OR_RETURN(auto module, Import(model, &context));
-  RETURN_IF_ERROR(RunPipeline(*module, pipeline));
-  return Export(*module);
-}
-
 // The nodes that inputs name but the model lacks.
 absl::StatusOr<std::set<std::string>> Dangling(const Model& model) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
@@ -38,6 +29,19 @@ absl::StatusOr<std::set<std::string>> Dangling(const Model& model) {
     if (tfg::IsExternal(op)) names.insert(tfg::NodeName(op).str());
   });
   return names;
+}
+
+std::vector<const proto::GraphDef*> GraphsOf(const Message& message) {
+  using ::google::protobuf::DynamicCastMessage;
+  if (const auto* graph = DynamicCastMessage<proto::GraphDef>(&message))
+    return {graph};
+  if (const auto* meta = DynamicCastMessage<proto::MetaGraphDef>(&message))
+    return {&meta->graph_def()};
+  std::vector<const proto::GraphDef*> graphs;
+  for (const proto::MetaGraphDef& meta :
+       DynamicCastMessage<proto::SavedModel>(message).meta_graphs())
+    graphs.push_back(&meta.graph_def());
+  return graphs;
 }
 
 absl::Status CheckSoundAndSettled(const Model& model,
@@ -53,18 +57,18 @@ absl::Status CheckSoundAndSettled(const Model& model,
   return Within(CheckEqual(once, twice), "a second run of", pipeline);
 }
 
-// A node of a GraphDef whose name needs no quoting, or null.
+// A node whose name needs no quoting and that every graph has, or null.
 const proto::NodeDef* PickNode(const Message& message, Random& random) {
-  const auto* graph =
-      google::protobuf::DynamicCastMessage<proto::GraphDef>(&message);
-  if (graph == nullptr || graph->node().empty()) return nullptr;
-  const proto::NodeDef& node = random.Pick(graph->node());
-  const bool is_plain = !node.name().empty() &&
-                        absl::ascii_isalpha(node.name().front()) &&
-                        llvm::all_of(node.name(), [](char c) {
-                          return absl::ascii_isalnum(c) || c == '_' || c == '/';
-                        });
-  return is_plain ? &node : nullptr;
+  const std::vector<const proto::GraphDef*> graphs = GraphsOf(message);
+  if (graphs.empty() || graphs.front()->node().empty()) return nullptr;
+  const proto::NodeDef& node = random.Pick(graphs.front()->node());
+  const auto has_it = [&](const proto::GraphDef* graph) {
+    return llvm::any_of(graph->node(), [&](const proto::NodeDef& other) {
+      return other.name() == node.name() && other.op() == node.op();
+    });
+  };
+  return IsPlainName(node.name()) && llvm::all_of(graphs, has_it) ? &node
+                                                                  : nullptr;
 }
 
 TEST(PassProperty, NothingDanglesAndASecondRunChangesNothing) {
