@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/dialect/tfg.h"
 
 // Generated definitions, which need the headers above.
 #include "mlir_bridge/dialect/tf_dialect.cc.inc"

@@ -5,6 +5,8 @@ def TfDialect : Dialect {
   let name = "tf";
   let cppNamespace = "::graphlift::tf_executor";
   let summary = "TensorFlow's ops, none of which is registered";
+  // Export goes through `tfg`, and must not load it while threads share the IR.
+  let dependentDialects = ["::graphlift::tfg::TfgDialect"];
 }
 
 def TfExecutorDialect : Dialect {

@@ -21,6 +21,7 @@
 namespace graphlift {
 namespace {
 
+constexpr size_t kLongestAffine = 10'000;
 constexpr std::string_view kDenseOpening = "dense<";
 constexpr std::string_view kHexOpening = "\"0x";
 
@@ -170,18 +171,36 @@ class LexicalPass {
       if (LiftTensor(inside, end)) return edits_.back().end;
       Reach(++depth_);
       return end;
+    } else if (const llvm::StringRef before =
+                   llvm::StringRef(text_.substr(0, at)).rtrim();
+               before.ends_with("affine_map") ||
+               before.ends_with("affine_set")) {
+      return StepOverAffine(at);
     }
     Reach(++depth_);
-    // MLIR recurses on each operator of an affine expression, without brackets.
-    constexpr size_t kLongestAffine = 10'000;
-    if ((Precedes(at, "affine_map") || Precedes(at, "affine_set")) &&
-        text_.substr(at, kLongestAffine).find('}') == std::string_view::npos &&
-        text_.size() - at > kLongestAffine) {
-      refusal_ = "an affine expression has no protobuf form";
-    }
     // Tensors in a func value stay dense, as they do on import.
     if (func_depth_ == 0 && Precedes(at, "#tf_type.func")) func_depth_ = depth_;
     return inside;
+  }
+
+  // MLIR recurses on each operator of an affine expression, without brackets.
+  // Its comparisons are no brackets either, and stand only in parentheses.
+  size_t StepOverAffine(size_t start) {
+    int open = 0;
+    for (size_t at = start; at < text_.size(); ++at) {
+      if (at - start > kLongestAffine) {
+        refusal_ =
+            absl::StrCat("an affine map or set is longer than the limit of ",
+                         kLongestAffine, " characters");
+        break;
+      }
+      if (text_[at] == '(') Reach(depth_ + ++open);
+      if (text_[at] == ')') --open;
+      if (text_[at] == '>' && open <= 0 && !Precedes(at, "-")) return at + 1;
+      if (text_.substr(at).starts_with("//"))
+        at = std::min(text_.find('\n', at), text_.size());
+    }
+    return text_.size();
   }
 
   // Takes the range of the string literal.

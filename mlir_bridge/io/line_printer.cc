@@ -34,8 +34,8 @@ class LinePrinter {
         name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
         device_attr_(mlir::StringAttr::get(context, tfg::kDeviceAttr)) {}
 
-  void Print(mlir::ModuleOp module) {
-    PrintModule(module);
+  void Print(mlir::ModuleOp module, mlir::DictionaryAttr attrs) {
+    PrintModule(module, attrs);
     write_(out_ + "\n");
   }
 
@@ -200,16 +200,15 @@ class LinePrinter {
     PrintLocation(owner);
   }
 
-  void PrintModule(mlir::ModuleOp module) {
+  void PrintModule(mlir::ModuleOp module, mlir::DictionaryAttr attrs) {
     out_ += "module";
-    if (const mlir::DictionaryAttr attrs = module->getAttrDictionary();
-        !attrs.empty()) {
+    if (!attrs.empty()) {
       out_ += " attributes ";
       PrintWrapped(attrs);
     }
     PrintBody(module, [&](mlir::Operation& op) {
       if (const auto nested = llvm::dyn_cast<mlir::ModuleOp>(op))
-        return PrintModule(nested);
+        return PrintModule(nested, nested->getAttrDictionary());
       names_.emplace(&op);
       if (is_generic_) return PrintGenericOwner(&op);
       if (auto graph = llvm::dyn_cast<tfg::GraphOp>(op)) {
@@ -377,9 +376,9 @@ bool IsTfgModule(mlir::ModuleOp module) {
   });
 }
 
-void PrintLines(mlir::ModuleOp module, OpForm form,
+void PrintLines(mlir::ModuleOp module, mlir::DictionaryAttr attrs, OpForm form,
                 absl::FunctionRef<void(std::string_view)> write) {
-  LinePrinter(module.getContext(), form, write).Print(module);
+  LinePrinter(module.getContext(), form, write).Print(module, attrs);
 }
 
 }  // namespace graphlift

@@ -22,10 +22,10 @@ enum class OpForm {
   kGeneric,
 };
 
-// Takes such a module, if it is valid. Of locations it prints what
-// `WrittenLocation` keeps, and of a resource just its key. No piece that
-// `write` gets ends within an op.
-void PrintLines(mlir::ModuleOp module, OpForm form,
+// Takes such a module, if it is valid, and the attributes to show for it. Of
+// locations it prints what `WrittenLocation` keeps, and of a resource just its
+// key. No piece that `write` gets ends within an op.
+void PrintLines(mlir::ModuleOp module, mlir::DictionaryAttr attrs, OpForm form,
                 absl::FunctionRef<void(std::string_view)> write);
 
 }  // namespace graphlift

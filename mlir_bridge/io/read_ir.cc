@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
@@ -14,6 +15,7 @@
 #include "mlir_bridge/io/line_parser.h"
 #include "mlir_bridge/io/stock_parser.h"
 #include "mlir_bridge/io/weight_file.h"
+#include "mlir_bridge/values/blobs.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
@@ -106,12 +108,18 @@ void MovePropertiesToAttrs(mlir::ModuleOp module) {
 absl::StatusOr<OwningModule> Read(const InputFile& input,
                                   mlir::MLIRContext* context) {
   context->loadDialect<tfg::TfgDialect>();
+  llvm::DenseSet<const void*> earlier;  // Their blobs are not ours to adopt.
+  for (const BlobHandle handle : ResourcesOf(context))
+    earlier.insert(handle.getResource());
   PreparedText prepared;
   const bool is_bytecode =
       mlir::isBytecode(llvm::MemoryBufferRef(input.view(), ""));
   ASSIGN_OR_RETURN(OwningModule module,
                    is_bytecode ? ReadBytecode(input, context)
                                : ReadText(input, prepared, context));
+  for (const BlobHandle handle : ResourcesOf(context)) {
+    if (!earlier.contains(handle.getResource())) AdoptBlob(handle);
+  }
   RETURN_IF_ERROR(CheckFormatVersion(*module));
   MovePropertiesToAttrs(*module);
   RETURN_IF_ERROR(Verify(*module));

@@ -5,13 +5,9 @@
 #include <utility>
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace graphlift {
-namespace {
-
-bool NeedsEscape(char c) { return !llvm::isPrint(c) || c == '"' || c == '\\'; }
-
-}  // namespace
 
 size_t SkipStringLiteral(std::string_view text, size_t start) {
   for (size_t quote = start;
@@ -56,21 +52,10 @@ std::optional<std::string> ParseStringLiteral(std::string_view literal) {
 }
 
 void AppendStringLiteral(std::string_view value, std::string& out) {
-  out += '"';
-  while (!value.empty()) {
-    const size_t plain =
-        std::ranges::find_if(value, NeedsEscape) - value.begin();
-    out += value.substr(0, plain);
-    if (plain == value.size()) break;
-    const auto byte = static_cast<uint8_t>(value[plain]);
-    if (byte == '\\') {
-      out += "\\\\";
-    } else {
-      out += {'\\', llvm::hexdigit(byte >> 4), llvm::hexdigit(byte & 0x0F)};
-    }
-    value.remove_prefix(plain + 1);
-  }
-  out += '"';
+  llvm::raw_string_ostream stream(out);
+  stream << '"';
+  llvm::printEscapedString(value, stream);
+  stream << '"';
 }
 
 bool IsBareIdentifier(std::string_view name) {

@@ -104,7 +104,7 @@ class WeightFinder {
                   : absl::StrAppend(&name, "[", step.index, "]");
       }
     }
-    if (!llvm::json::isUTF8(name)) name = llvm::json::fixUTF8(name);
+    name = llvm::json::fixUTF8(name);
     std::string unique = name;
     while (!uses_of_name_.emplace(unique, 1).second)
       unique = absl::StrCat(name, "#", ++uses_of_name_[name]);

@@ -9,14 +9,16 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Support/raw_ostream.h"
+#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/IR/BuiltinDialect.h"
 #include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/hex.h"
 #include "mlir_bridge/io/line_printer.h"
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/io/weight_file.h"
+#include "mlir_bridge/io/written_module.h"
 #include "mlir_bridge/values/diagnostics.h"
-#include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/tensor_access.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -25,62 +27,39 @@
 namespace graphlift {
 namespace {
 
-// While it lives, locations have no places, which MLIR's writers would store.
-class HiddenPlaces {
+// Has bytecode store each weight at an alignment that suits any element, for
+// the tools that read it in place. MLIR takes the alignment from the blob, so
+// the writer is handed a twin of each resource, which claims that alignment.
+class AlignedWeights : public mlir::AttrTypeBytecodeWriter<mlir::Attribute> {
  public:
-  explicit HiddenPlaces(mlir::ModuleOp module) {
-    module.walk([&](mlir::Operation* op) {
-      Hide(op, ops_);
-      for (mlir::Region& region : op->getRegions()) {
-        for (mlir::Block& block : region) {
-          for (mlir::BlockArgument& argument : block.getArguments())
-            Hide(&argument, arguments_);
-        }
-      }
-    });
-  }
-
-  ~HiddenPlaces() {
-    for (const auto& [op, location] : ops_) op->setLoc(location);
-    for (const auto& [argument, location] : arguments_)
-      argument->setLoc(location);
-  }
-
- private:
-  template <typename Owner>
-  using Saved = std::vector<std::pair<Owner*, mlir::Location>>;
-
-  template <typename Owner>
-  static void Hide(Owner* owner, Saved<Owner>& saved) {
-    if (llvm::isa<mlir::UnknownLoc>(owner->getLoc())) return;
-    saved.emplace_back(owner, owner->getLoc());
-    owner->setLoc(WrittenLocation(owner->getLoc()));
-  }
-
-  Saved<mlir::Operation> ops_;
-  Saved<mlir::BlockArgument> arguments_;
-};
-
-// While it lives, blobs claim an alignment that suits any element. Bytecode
-// then stores them so, for the tools that read them in place.
-class ClaimedAlignment {
- public:
-  explicit ClaimedAlignment(const std::vector<Weight>& weights) {
+  explicit AlignedWeights(const std::vector<Weight>& weights) {
     constexpr size_t kAlignment = 16;
     for (const Weight& weight : weights) {
-      const BlobHandle handle = weight.attr.getRawHandle();
-      real_.emplace_back(handle, handle.getBlob()->getDataAlignment());
-      SetBlob(handle, *ShareBlob(handle), kAlignment);
+      BlobHandle handle = weight.attr.getRawHandle();
+      if (twins_.lookup(handle.getKey()) != nullptr) continue;
+      twins_.insert(handle.getKey(),
+                    mlir::UnmanagedAsmResourceBlob::allocateWithAlign(
+                        handle.getBlob()->getData(), kAlignment));
     }
   }
 
-  ~ClaimedAlignment() {
-    for (const auto& [handle, alignment] : llvm::reverse(real_))
-      SetBlob(handle, *ShareBlob(handle), alignment);
+  mlir::LogicalResult write(mlir::Attribute attr,
+                            std::optional<llvm::StringRef>& /*dialect*/,
+                            mlir::DialectBytecodeWriter& writer) override {
+    const auto resource = llvm::dyn_cast<mlir::DenseResourceElementsAttr>(attr);
+    if (!resource) return mlir::failure();
+    const BlobHandle handle = resource.getRawHandle();
+    auto* twin = twins_.lookup(handle.getKey());
+    constexpr uint64_t kDenseResourceCode = 16;  // In the builtin dialect.
+    writer.writeVarInt(kDenseResourceCode);
+    writer.writeType(resource.getType());
+    writer.writeResourceHandle(
+        twin == nullptr ? handle : BlobHandle(twin, handle.getDialect()));
+    return mlir::success();
   }
 
  private:
-  std::vector<std::pair<BlobHandle, size_t>> real_;
+  mlir::DialectResourceBlobManager twins_;
 };
 
 // Holds bytecode back until it can be sealed, without copying its weights.
@@ -120,15 +99,16 @@ class SealingStream : public llvm::raw_ostream {
 };
 
 // Under local scope, MLIR prints just the key of a resource.
-std::string PrintWithMlir(mlir::ModuleOp module, const TextOptions& options) {
-  const HiddenPlaces hidden(module);
+std::string PrintWithMlir(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
+                          const TextOptions& options) {
+  const WrittenModule written(module, attrs);
   std::string text;
   llvm::raw_string_ostream stream(text);
-  module->print(stream, mlir::OpPrintingFlags()
-                            .useLocalScope()
-                            .assumeVerified()
-                            .enableDebugInfo()
-                            .printGenericOpForm(options.generic));
+  written.get()->print(stream, mlir::OpPrintingFlags()
+                                   .useLocalScope()
+                                   .assumeVerified()
+                                   .enableDebugInfo()
+                                   .printGenericOpForm(options.generic));
   return text + "\n";
 }
 
@@ -165,7 +145,9 @@ absl::Status WriteInline(const Weight& weight, ByteSink write) {
   }
   // The text of a byte takes up to four, and protobuf must be able to parse it.
   if (values.bytes.size() >= kMessageSizeLimit / 5)
-    return Invalid("it is too large for text; use --weights=external");
+    return Invalid(
+        "it is too large for text; keep it in a weight file with the option "
+        "`weights`");
   proto::TensorProto tensor;
   tensor.set_dtype(values.dtype);
   *tensor.mutable_tensor_shape() = LowerShape(weight.attr.getType());
@@ -219,14 +201,15 @@ absl::Status WriteText(mlir::ModuleOp module,
   const auto splice = [&](std::string_view text) {
     if (status.ok()) status = SpliceWeights(text, by_key, options, write);
   };
-  if (options.weight_file) module->setAttr(kWeightsAttr, options.weight_file);
+  mlir::NamedAttrList all(module->getAttrDictionary());
+  if (options.weight_file) all.set(kWeightsAttr, options.weight_file);
+  const mlir::DictionaryAttr attrs = all.getDictionary(module.getContext());
   if (IsTfgModule(module)) {
-    PrintLines(module, options.generic ? OpForm::kGeneric : OpForm::kCustom,
-               splice);
+    PrintLines(module, attrs,
+               options.generic ? OpForm::kGeneric : OpForm::kCustom, splice);
   } else {
-    splice(PrintWithMlir(module, options));
+    splice(PrintWithMlir(module, attrs, options));
   }
-  if (options.weight_file) module->removeAttr(kWeightsAttr);
   return status;
 }
 
@@ -246,11 +229,11 @@ absl::Status WriteBytecode(mlir::ModuleOp module,
   const std::string producer = UnsealedProducer();
   mlir::BytecodeWriterConfig config(producer);
   config.setDesiredBytecodeVersion(kBytecodeVersion);
-  const HiddenPlaces hidden(module);
-  const ClaimedAlignment aligned(weights);
+  config.attachAttributeCallback(std::make_unique<AlignedWeights>(weights));
+  const WrittenModule written(module, module->getAttrDictionary());
   const DiagnosticCapture capture(module.getContext(), {});
   SealingStream stream(weights);
-  if (mlir::failed(mlir::writeBytecodeToFile(module, stream, config)))
+  if (mlir::failed(mlir::writeBytecodeToFile(written.get(), stream, config)))
     return capture.Failure();
   stream.Finish(write);
   return absl::OkStatus();

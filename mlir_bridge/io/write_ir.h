@@ -1,5 +1,5 @@
-// Writes MLIR text or bytecode. The module must be valid, and is as it was
-// afterwards. Weights are streamed from their blobs.
+// Writes MLIR text or bytecode. The module must be valid, and threads may
+// write one at once. Weights are streamed from their blobs.
 
 #ifndef GRAPHLIFT_MLIR_BRIDGE_IO_WRITE_IR_H_
 #define GRAPHLIFT_MLIR_BRIDGE_IO_WRITE_IR_H_

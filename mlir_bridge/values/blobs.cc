@@ -1,38 +1,65 @@
 #include "mlir_bridge/values/blobs.h"
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/DialectInterface.h"
+#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {
 
-// The cords that a context's blobs have been moved into. Without them, each
-// read of a blob would wrap the last, in a chain too long to destroy.
-struct SharedBlobs : mlir::DialectInterface::Base<SharedBlobs> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SharedBlobs)
+std::string_view ViewOf(const mlir::AsmResourceBlob& blob) {
+  return {blob.getData().data(), blob.getData().size()};
+}
 
-  explicit SharedBlobs(mlir::Dialect* dialect) : Base(dialect) {}
+// The cords that own a context's blobs. MLIR hides a blob's owner in its
+// deleter, from where it cannot be had back.
+class BlobOwners : public mlir::DialectInterface::Base<BlobOwners> {
+ public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BlobOwners)
 
-  static SharedBlobs& Of(mlir::Dialect* dialect) {
-    auto* known = dialect->getRegisteredInterface<SharedBlobs>();
-    return known ? *known : dialect->addInterface<SharedBlobs>();
+  explicit BlobOwners(mlir::Dialect* dialect) : Base(dialect) {}
+
+  static void Record(BlobHandle handle, std::weak_ptr<const absl::Cord> owner) {
+    mlir::Dialect* dialect = handle.getDialect();
+    auto* self = dialect->getRegisteredInterface<BlobOwners>();
+    if (self == nullptr) self = &dialect->addInterface<BlobOwners>();
+    const absl::MutexLock lock(self->mutex_);
+    self->owners_[handle.getResource()] = std::move(owner);
   }
 
-  llvm::DenseMap<const mlir::AsmResourceBlob*, absl::Cord> cords;
+  // Null unless the resource still has the blob that `SetBlob` gave it.
+  static std::shared_ptr<const absl::Cord> Find(BlobHandle handle) {
+    auto* self = handle.getDialect()->getRegisteredInterface<BlobOwners>();
+    if (self == nullptr) return nullptr;
+    const absl::ReaderMutexLock lock(self->mutex_);
+    std::shared_ptr<const absl::Cord> owner =
+        self->owners_.lookup(handle.getResource()).lock();
+    const std::string_view data = ViewOf(*handle.getBlob());
+    const bool is_current = owner != nullptr && owner->size() == data.size() &&
+                            owner->TryFlat()->data() == data.data();
+    return is_current ? owner : nullptr;
+  }
+
+ private:
+  absl::Mutex mutex_;
+  llvm::DenseMap<const void*, std::weak_ptr<const absl::Cord>> owners_;
 };
 
 }  // namespace
 
 void SetBlob(BlobHandle handle, absl::Cord bytes, size_t alignment) {
   // A short cord stores its bytes in itself, so it must not move afterwards.
-  auto owner = std::make_unique<absl::Cord>(std::move(bytes));
+  auto owner = std::make_shared<absl::Cord>(std::move(bytes));
   const std::string_view view = owner->Flatten();
+  BlobOwners::Record(handle, owner);
   handle.getResource()->setBlob(
       mlir::UnmanagedAsmResourceBlob::allocateWithAlign(
           {view.data(), view.size()}, alignment,
@@ -43,22 +70,35 @@ BlobHandle DeclareBlob(llvm::StringRef key, mlir::MLIRContext* context) {
   return BlobHandle::getManagerInterface(context).insert(key);
 }
 
-std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
+std::vector<BlobHandle> ResourcesOf(mlir::MLIRContext* context) {
+  mlir::DialectResourceBlobManager& manager =
+      BlobHandle::getManagerInterface(context).getBlobManager();
+  std::vector<llvm::StringRef> keys;
+  manager.getBlobMap(
+      [&](const auto& entries) { llvm::append_range(keys, entries.keys()); });
+  auto* dialect = context->getLoadedDialect<mlir::BuiltinDialect>();
+  std::vector<BlobHandle> handles;
+  handles.reserve(keys.size());
+  for (const llvm::StringRef key : keys)
+    handles.emplace_back(manager.lookup(key), dialect);
+  return handles;
+}
+
+void AdoptBlob(BlobHandle handle) {
   mlir::AsmResourceBlob* blob = handle.getBlob();
-  if (blob == nullptr) return std::nullopt;
-  const std::string_view view(blob->getData().data(), blob->getData().size());
-  if (view.empty()) return absl::Cord();
-  absl::Cord& bytes = SharedBlobs::Of(handle.getDialect()).cords[blob];
-  // The resource may have been given other data since.
-  if (bytes.size() == view.size() && bytes.TryFlat()->data() == view.data()) {
-    return bytes;
-  }
-  // A blob has a single owner, whoever made it. So the cord takes the blob
-  // over, and the context gets one that holds the cord.
+  if (blob == nullptr || BlobOwners::Find(handle) != nullptr) return;
+  const std::string_view view = ViewOf(*blob);
   const size_t alignment = blob->getDataAlignment();
-  bytes = absl::MakeCordFromExternal(view, [owner = std::move(*blob)] {});
-  SetBlob(handle, bytes, alignment);
-  return bytes;
+  SetBlob(handle,
+          absl::MakeCordFromExternal(view, [owner = std::move(*blob)] {}),
+          alignment);
+}
+
+std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
+  if (handle.getBlob() == nullptr) return std::nullopt;
+  if (const std::shared_ptr<const absl::Cord> owner = BlobOwners::Find(handle))
+    return *owner;
+  return MoveToCord(std::string(ViewOf(*handle.getBlob())));
 }
 
 absl::Cord SharePart(const absl::Cord& owner, std::string_view part) {

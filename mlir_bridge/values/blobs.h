@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <optional>
+#include <string_view>
+#include <vector>
 
 #include "absl/strings/cord.h"
 #include "mlir/IR/BuiltinAttributes.h"
@@ -24,8 +26,15 @@ BlobHandle DeclareBlob(llvm::StringRef key, mlir::MLIRContext* context);
 // `bytes` must be flat. Those inside a mapped file have no alignment.
 void SetBlob(BlobHandle handle, absl::Cord bytes, size_t alignment = 1);
 
+// All that the context has, with a blob or without.
+std::vector<BlobHandle> ResourcesOf(mlir::MLIRContext* context);
+
+// Lets a blob that MLIR made be shared like one from `SetBlob`, where it lies.
+void AdoptBlob(BlobHandle handle);
+
 // The bytes of a blob, flat, in a cord that may outlive the context. Empty if
-// the resource has no blob.
+// the resource has no blob. It only reads, so it copies a blob that was neither
+// set nor adopted here: such a blob has a single owner.
 std::optional<absl::Cord> ShareBlob(BlobHandle handle);
 
 // A flat cord of `part`, which lies within the flat `owner`.

@@ -1,20 +1,46 @@
 #include "mlir_bridge/values/diagnostics.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "llvm/Support/JSON.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/values/locations.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
+namespace {
+
+// To check dominance, MLIR numbers the ops of a block on first use, without a
+// lock. Once they are numbered its verifier only reads.
+void NumberOps(mlir::Operation* root) {
+  static absl::Mutex mutex(absl::kConstInit);
+  const absl::MutexLock lock(mutex);
+  root->walk<mlir::WalkOrder::PreOrder>([](mlir::Operation* op) {
+    if (op->getBlock() != nullptr && op->getNextNode() != nullptr)
+      op->isBeforeInBlock(op->getNextNode());
+    // Order means nothing among nodes.
+    return llvm::isa<tfg::GraphOp, tfg::FuncOp>(op)
+               ? mlir::WalkResult::skip()
+               : mlir::WalkResult::advance();
+  });
+}
+
+}  // namespace
 
 DiagnosticCapture::DiagnosticCapture(mlir::MLIRContext* context,
                                      Options options)
     : options_(std::move(options)),
-      handler_(context,
-               [this](mlir::Diagnostic& diagnostic) { Handle(diagnostic); }) {}
+      handler_(context, [this, thread = std::this_thread::get_id()](
+                            mlir::Diagnostic& diagnostic) {
+        // MLIR's own workers hand theirs to the thread that waits for them.
+        if (std::this_thread::get_id() != thread) return mlir::failure();
+        Handle(diagnostic);
+        return mlir::success();
+      }) {}
 
 absl::Status DiagnosticCapture::Failure() const {
   if (!first_error_.ok()) return first_error_;
@@ -35,7 +61,7 @@ void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
       std::min(cause.size(), cause.find(". If this is intended, please call")));
   if (cause.size() > kLongestCause)
     cause.replace(kLongestCause, std::string::npos, "...");
-  if (!llvm::json::isUTF8(cause)) cause = llvm::json::fixUTF8(cause);
+  cause = llvm::json::fixUTF8(cause);
   std::string place = PlaceOf(diagnostic.getLocation());
   if (place.empty()) place = options_.file;
   if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error) {
@@ -52,13 +78,10 @@ void DiagnosticCapture::Handle(mlir::Diagnostic& diagnostic) {
 
 absl::Status Verify(mlir::Operation* op) {
   mlir::MLIRContext* context = op->getContext();
-  // Otherwise each error prints its op, with all weights, into a note.
-  const bool prints_ops = context->shouldPrintOpOnDiagnostic();
-  context->printOpOnDiagnostic(false);
+  if (context->isMultithreadingEnabled()) NumberOps(op);
   const DiagnosticCapture capture(context, {.file = PlaceOf(op)});
-  const bool is_valid = mlir::succeeded(mlir::verify(op));
-  context->printOpOnDiagnostic(prints_ops);
-  return is_valid ? absl::OkStatus() : capture.Failure();
+  return mlir::succeeded(mlir::verify(op)) ? absl::OkStatus()
+                                           : capture.Failure();
 }
 
 }  // namespace graphlift

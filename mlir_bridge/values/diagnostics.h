@@ -12,7 +12,7 @@
 
 namespace graphlift {
 
-// While it lives, keeps the context's diagnostics from being printed.
+// While it lives, keeps the diagnostics of its own thread from being printed.
 class DiagnosticCapture {
  public:
   struct Options {
@@ -38,7 +38,8 @@ class DiagnosticCapture {
   mlir::ScopedDiagnosticHandler handler_;
 };
 
-// Runs MLIR's verifier on `op` and everything in it.
+// Runs MLIR's verifier on `op` and everything in it. Several threads may do so
+// at once.
 absl::Status Verify(mlir::Operation* op);
 
 }  // namespace graphlift

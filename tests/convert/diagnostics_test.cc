@@ -348,7 +348,7 @@ TEST(Limits, NestingInText) {
       "m.mlir:2:514: error: nested deeper than the limit of 500 levels");
   ExpectRefused(InGraph("%n = NoOp {v = affine_map<(d0) -> (" +
                         Repeat("- ", 300000) + "d0)>}"),
-                "an affine expression has no protobuf form");
+                "an affine map or set is longer than the limit");
   std::string deep = "#a0 = [1]\n";
   std::string wide = "#a0 = [1]\n";
   for (int i = 1; i < 1000; ++i) {
