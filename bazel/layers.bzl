@@ -24,10 +24,11 @@ _LAYERS = {
     "mlir_bridge/values": ["mlir_bridge/dialect", "proto/saved_model"],
     "proto": ["proto/schema"],
     "proto/base": [],
+    "proto/checkpoint": ["proto/formats", "proto/ops", "proto/tensor"],
     "proto/formats": ["proto", "proto/os"],
     "proto/ops": ["proto/base", "proto/schema"],
     "proto/os": ["proto/base"],
-    "proto/saved_model": ["proto/formats", "proto/ops", "proto/tensor"],
+    "proto/saved_model": ["proto/checkpoint"],
     "proto/schema": [],
     "proto/tensor": ["proto/base", "proto/schema"],
 }

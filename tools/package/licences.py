@@ -12,6 +12,7 @@ PACKAGES = [
     "libstdcxx",
     "llvmdev",
     "mlir",
+    "snappy",
     "zlib",
     "zstd",
 ]

@@ -1,0 +1,258 @@
+#include "proto/checkpoint/checkpoint.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "absl/base/call_once.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/status.h"
+#include "absl/synchronization/mutex.h"
+#include "graphlift/proto/checkpoint.pb.h"
+#include "proto/base/status.h"
+#include "proto/base/wire.h"
+#include "proto/checkpoint/checkpoint_files.h"
+#include "proto/checkpoint/slice.h"
+#include "proto/checkpoint/sorted_table.h"
+#include "proto/checkpoint/stored_values.h"
+#include "proto/tensor/dtype.h"
+
+namespace graphlift {
+namespace {
+
+// A value that is worked out on first use, by one thread.
+template <typename Value>
+class Lazy {
+ public:
+  template <typename Make>
+  const absl::StatusOr<Value>& Get(Make make) const {
+    absl::call_once(once_, [&] { value_ = make(); });
+    return *value_;
+  }
+
+ private:
+  mutable absl::once_flag once_;
+  mutable std::optional<absl::StatusOr<Value>> value_;
+};
+
+struct Row;
+
+struct StoredSlice {
+  Box box;
+  const Row* row;
+};
+
+// Many variables may be parts of one tensor, so what was read is kept.
+struct Row {
+  proto::BundleEntryProto entry;
+  bool shares_bytes = false;
+  Lazy<TensorValues> values;
+  Lazy<std::vector<StoredSlice>> slices;
+};
+
+}  // namespace
+
+class Checkpoint::Bundle {
+ public:
+  Bundle(std::string prefix, FileLoader load)
+      : prefix_(std::move(prefix)), load_(std::move(load)) {}
+
+  const std::string& prefix() const { return prefix_; }
+  const std::vector<CheckpointEntry>& entries() const { return entries_; }
+
+  absl::Status ReadIndex() {
+    ASSIGN_OR_RETURN(const absl::Cord index, load_(IndexPath(prefix_)));
+    RETURN_IF_ERROR(ReadSortedTable(
+        *index.TryFlat(), [&](std::string_view key, std::string_view value) {
+          return key.empty() ? ReadHeader(value)
+                             : Within(AddRow(key, value), "key", key);
+        }));
+    if (header_.num_shards() <= 0) {
+      return Invalid("the checkpoint's index has no header, or no shards");
+    }
+    MarkSharedBytes();
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<CheckpointTensor> Read(std::string_view key,
+                                        std::string_view slice) const {
+    const Row* row = FindRow(key);
+    if (row == nullptr || IsSliceKey(key)) {
+      return absl::NotFoundError("the checkpoint has no such key");
+    }
+    RETURN_IF_ERROR(CheckStorable(row->entry.dtype()));
+    ASSIGN_OR_RETURN(const Box wanted, ParseSlice(slice, row->entry.shape()));
+    const auto& slices = row->slices.Get([&] { return ListSlices(key, *row); });
+    RETURN_IF_ERROR(slices.status());
+    std::vector<Piece> pieces;
+    for (const StoredSlice& stored : *slices) {
+      if (!Overlap(stored.box, wanted)) continue;
+      const auto& values =
+          stored.row->values.Get([&] { return ReadValues(*stored.row); });
+      RETURN_IF_ERROR(values.status());
+      pieces.push_back({&stored.box, &*values});
+    }
+    ASSIGN_OR_RETURN(TensorValues values,
+                     Assemble(row->entry.dtype(), wanted, pieces));
+    return CheckpointTensor{std::string(key), ShapeOf(wanted),
+                            std::move(values)};
+  }
+
+ private:
+  absl::Status ReadHeader(std::string_view value) {
+    // There, field 1 is a message.
+    if (value.starts_with('\x0a')) return RefuseV1Checkpoint();
+    RETURN_IF_ERROR(MergeWire(value, /*depth=*/0, header_));
+    const proto::VersionDef& version = header_.version();
+    if (version.min_consumer() > kBundleVersion ||
+        std::ranges::count(version.bad_consumers(), kBundleVersion) > 0) {
+      return Invalid("this checkpoint needs a reader newer than version ",
+                     kBundleVersion, " of the format");
+    }
+    if (!proto::BundleHeaderProto::Endianness_IsValid(header_.endianness())) {
+      return Invalid("this checkpoint has an unknown byte order");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddRow(std::string_view key, std::string_view value) {
+    proto::BundleEntryProto& entry =
+        rows_.try_emplace(rows_.end(), std::string(key))->second.entry;
+    RETURN_IF_ERROR(MergeWire(value, /*depth=*/0, entry));
+    if (!IsSliceKey(key)) {
+      entries_.push_back({std::string(key), entry.dtype(), entry.shape()});
+    }
+    return absl::OkStatus();
+  }
+
+  // Keys that shared their bytes would let a small file hold any amount.
+  void MarkSharedBytes() {
+    std::vector<Row*> placed;
+    for (auto& [key, row] : rows_) {
+      if (row.entry.size() > 0 && row.entry.offset() >= 0)
+        placed.push_back(&row);
+    }
+    std::ranges::stable_sort(placed, {}, [](const Row* row) {
+      return std::tuple(row->entry.shard_id(), row->entry.offset());
+    });
+    const proto::BundleEntryProto* before = nullptr;
+    for (Row* row : placed) {
+      row->shares_bytes =
+          before != nullptr && before->shard_id() == row->entry.shard_id() &&
+          row->entry.offset() - before->offset() < before->size();
+      if (!row->shares_bytes) before = &row->entry;
+    }
+  }
+
+  const Row* FindRow(std::string_view key) const {
+    const auto found = rows_.find(key);
+    return found == rows_.end() ? nullptr : &found->second;
+  }
+
+  // A tensor that is not partitioned is its own only slice.
+  absl::StatusOr<std::vector<StoredSlice>> ListSlices(std::string_view key,
+                                                      const Row& whole) const {
+    const proto::BundleEntryProto& entry = whole.entry;
+    std::vector<StoredSlice> slices;
+    if (entry.slices().empty()) {
+      ASSIGN_OR_RETURN(Box box, WholeBox(entry.shape()));
+      slices.push_back({std::move(box), &whole});
+    }
+    absl::flat_hash_set<const Row*> seen;
+    for (const proto::TensorSliceProto& slice : entry.slices()) {
+      ASSIGN_OR_RETURN(Box box, BoxOfSlice(slice, entry.shape()));
+      const Row* row = FindRow(SliceKey(key, slice));
+      if (row == nullptr) return Invalid("the index lacks one of its slices");
+      if (!seen.insert(row).second) return Invalid("the stored slices overlap");
+      if (row->entry.dtype() != entry.dtype() ||
+          ShapeText(row->entry.shape()) != ShapeText(ShapeOf(box))) {
+        return Invalid("a stored slice has the wrong type or shape");
+      }
+      slices.push_back({std::move(box), row});
+    }
+    return slices;
+  }
+
+  absl::StatusOr<TensorValues> ReadValues(const Row& row) const {
+    const proto::BundleEntryProto& entry = row.entry;
+    if (entry.shard_id() < 0 || entry.shard_id() >= header_.num_shards() ||
+        entry.offset() < 0 || entry.size() < 0) {
+      return Invalid("the place of its data is malformed");
+    }
+    if (row.shares_bytes) return Invalid("its data overlaps another key's");
+    const std::string path =
+        ShardPath(prefix_, entry.shard_id(), header_.num_shards());
+    absl::StatusOr<TensorValues> values = ReadFromShard(entry, path);
+    RETURN_IF_ERROR(AtPlace(values.status(), path));
+    return values;
+  }
+
+  absl::StatusOr<TensorValues> ReadFromShard(
+      const proto::BundleEntryProto& entry, const std::string& path) const {
+    ASSIGN_OR_RETURN(const absl::Cord shard, LoadShard(path));
+    const uint64_t end = static_cast<uint64_t>(entry.offset()) + entry.size();
+    if (end > shard.size()) {
+      return Invalid("the file is cut short: it has ", shard.size(),
+                     " bytes, and the data ends at byte ", end);
+    }
+    const bool is_big = header_.endianness() == proto::BundleHeaderProto::BIG;
+    return DecodeStoredValues(
+        {.dtype = entry.dtype(),
+         .count = *CountElements(entry.shape()),
+         .bytes = shard.Subcord(entry.offset(), entry.size()),
+         .checksum = entry.crc32c(),
+         .byte_order = is_big ? std::endian::big : std::endian::little});
+  }
+
+  absl::StatusOr<absl::Cord> LoadShard(const std::string& path) const {
+    const absl::MutexLock lock(shards_mutex_);
+    const auto [shard, is_new] = shards_.try_emplace(path);
+    if (is_new) shard->second = load_(path);
+    return shard->second;
+  }
+
+  const std::string prefix_;
+  const FileLoader load_;
+  proto::BundleHeaderProto header_;
+  std::map<std::string, Row, std::less<>> rows_;
+  std::vector<CheckpointEntry> entries_;
+  mutable absl::Mutex shards_mutex_;
+  mutable absl::flat_hash_map<std::string, absl::StatusOr<absl::Cord>> shards_;
+};
+
+absl::StatusOr<Checkpoint> Checkpoint::Open(const std::string& prefix) {
+  if (IsV1Checkpoint(prefix)) return AtPlace(RefuseV1Checkpoint(), prefix);
+  return Open(prefix, MapCheckpointFile);
+}
+
+absl::StatusOr<Checkpoint> Checkpoint::Open(const std::string& prefix,
+                                            FileLoader load) {
+  auto bundle = std::make_shared<Bundle>(prefix, std::move(load));
+  RETURN_IF_ERROR(AtPlace(bundle->ReadIndex(), IndexPath(prefix)));
+  return Checkpoint(std::move(bundle));
+}
+
+const std::string& Checkpoint::prefix() const { return bundle_->prefix(); }
+
+const std::vector<CheckpointEntry>& Checkpoint::entries() const {
+  return bundle_->entries();
+}
+
+const CheckpointEntry* Checkpoint::Find(std::string_view key) const {
+  const auto found =
+      std::ranges::lower_bound(entries(), key, {}, &CheckpointEntry::key);
+  return found != entries().end() && found->key == key ? &*found : nullptr;
+}
+
+absl::StatusOr<CheckpointTensor> Checkpoint::Read(
+    std::string_view key, std::string_view slice) const {
+  absl::StatusOr<CheckpointTensor> tensor = bundle_->Read(key, slice);
+  if (tensor.ok()) return tensor;
+  return AtPlace(Within(tensor.status(), "key", key), IndexPath(prefix()));
+}
+
+}  // namespace graphlift
