@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "proto/base/status.h"
 
@@ -45,7 +46,8 @@ absl::StatusOr<Model> Export(mlir::ModuleOp module,
                              const ExportOptions& options) {
   if (!module) return AtPlace(Invalid("the module is null"), "");
   if (!options.assume_verified) RETURN_IF_ERROR(Verify(module));
-  if (!executor::IsExecutorModule(module))
+  ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(module));
+  if (kind == ModuleKind::kTfg)
     return ExportModel(module, options.ops, options.warn);
   ASSIGN_OR_RETURN(
       const mlir::OwningOpRef<mlir::ModuleOp> converted,

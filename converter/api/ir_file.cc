@@ -7,6 +7,7 @@
 
 #include "converter/api/lockless_context.h"
 #include "converter/executor/executor.h"
+#include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
@@ -156,7 +157,8 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   if (is_ir && !options.read.graph_only && options.read.tags.empty() &&
       options.ops.op().empty()) {
     ASSIGN_OR_RETURN(loaded.module, Decode(input, context));
-    if (executor::IsExecutorModule(*loaded.module)) {
+    ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(*loaded.module));
+    if (kind == ModuleKind::kExecutor) {
       ASSIGN_OR_RETURN(
           loaded.module,
           executor::ToTfg(*loaded.module, EntryNodes::kPlaceholders,

@@ -47,20 +47,13 @@ bool Node::is_external() const { return tfg::IsExternal(operation_); }
 std::string_view Node::name() const { return tfg::NodeName(operation_); }
 
 void Node::SetName(std::string_view name) const {
-  operation_->setDiscardableAttr(
-      tfg::kNameAttr, mlir::StringAttr::get(operation_->getContext(), name));
+  SetNodeName(operation_, name);
 }
 
 std::string_view Node::device() const { return tfg::NodeDevice(operation_); }
 
 void Node::SetDevice(std::string_view device) const {
-  if (device.empty()) {
-    operation_->removeDiscardableAttr(tfg::kDeviceAttr);
-    return;
-  }
-  operation_->setDiscardableAttr(
-      tfg::kDeviceAttr,
-      mlir::StringAttr::get(operation_->getContext(), device));
+  SetNodeDevice(operation_, device);
 }
 
 std::vector<Input> Node::data_inputs() const {

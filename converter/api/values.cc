@@ -8,11 +8,12 @@
 #include "converter/export/node_writer.h"
 #include "converter/import/node_reader.h"
 #include "mlir_bridge/dialect/tfg.h"
-#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/graph/arg_layout.h"
+#include "mlir_bridge/graph/create_node.h"
+#include "mlir_bridge/graph/module_ops.h"
 #include "mlir_bridge/values/lift_value.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/lower_value.h"
-#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
 #include "proto/tensor/dtype.h"
@@ -39,23 +40,13 @@ mlir::DictionaryAttr WithoutIgnored(mlir::DictionaryAttr attrs,
   return kept.getDictionary(attrs.getContext());
 }
 
-// The definitions of `names` for a node of `owner`, in the order in which
-// export takes them.
+// The definitions of `names` for a node of `owner`.
 absl::StatusOr<OpTable> FindOps(llvm::ArrayRef<std::string> names,
                                 mlir::Operation* owner,
                                 const proto::OpList& given) {
-  const auto is_named = [&](llvm::StringRef op) {
-    return llvm::is_contained(names, op);
-  };
-  OpTable ops;
-  if (const auto module =
-          owner ? owner->getParentOfType<mlir::ModuleOp>() : nullptr) {
-    ASSIGN_OR_RETURN(ops, OpsOf(module, is_named));
-  }
-  for (const proto::OpDef& definition : given.op()) {
-    if (is_named(definition.name())) ops.Add(definition);
-  }
-  return ops;
+  return OpsOf(
+      owner ? owner->getParentOfType<mlir::ModuleOp>() : nullptr, given,
+      [&](llvm::StringRef op) { return llvm::is_contained(names, op); });
 }
 
 absl::StatusOr<llvm::SmallVector<mlir::Type>> DataResultTypes(
@@ -71,19 +62,16 @@ absl::StatusOr<llvm::SmallVector<mlir::Type>> DataResultTypes(
   }
   ASSIGN_OR_RETURN(const OpTable ops,
                    FindOps(std::string(node.op), owner, options.ops));
-  const proto::OpDef* definition = ops.Find(node.op);
-  const std::optional<OutputLayout> layout =
-      definition ? OutputLayout::Resolve(*definition, node.attrs)
-                 : std::nullopt;
+  const OpInfo* op = ops.Find(node.op);
+  const std::optional<ArgLayout> layout =
+      op ? ArgLayout::OfOutputs(*op, node.attrs) : std::nullopt;
   constexpr int64_t kMostResults = 1 << 20;
   const int64_t count = layout ? layout->size() : options.results;
   if (count < 0 || count > kMostResults)
     return Invalid("it would have ", count, " results");
   llvm::SmallVector<mlir::Type> types(count, opaque);
-  for (int64_t result = 0; layout && result < count; ++result) {
-    if (const mlir::Type element = layout->ElementType(result))
-      types[result] = mlir::UnrankedTensorType::get(element);
-  }
+  for (int64_t result = 0; layout && result < count; ++result)
+    types[result] = layout->ValueType(result);
   return types;
 }
 
@@ -105,10 +93,12 @@ absl::StatusOr<mlir::Operation*> BuildNode(const proto::NodeDef& node,
                        .Read(bytes, /*depth=*/0, replaced_inputs));
   ASSIGN_OR_RETURN(llvm::SmallVector<mlir::Type> types,
                    DataResultTypes(lifted, builder, options));
-  types.push_back(tf_type::ControlType::get(builder.getContext()));
-  return builder.create(HintLocation(lifted.hints, builder.getContext()),
-                        builder.getStringAttr(tfg::MlirOpName(lifted.op)),
-                        inputs, types, lifted.attrs.getValue());
+  return CreateNode(
+      builder, {.op = std::string(lifted.op),
+                .inputs = inputs,
+                .results = std::move(types),
+                .attrs = lifted.attrs,
+                .location = HintLocation(lifted.hints, builder.getContext())});
 }
 
 absl::StatusOr<proto::NodeDef> SerializeAndParse(mlir::Operation* node,

@@ -4,13 +4,6 @@
 #include "proto/ops/tensor_name.h"
 
 namespace graphlift::compare {
-namespace {
-
-bool IsList(const proto::OpDef::ArgDef& argument) {
-  return !argument.number_attr().empty() || !argument.type_list_attr().empty();
-}
-
-}  // namespace
 
 void Scope::Enter(const proto::MetaGraphDef& meta_graph) {
   stripped_ops_ = &meta_graph.meta_info_def().stripped_op_list();
@@ -18,7 +11,6 @@ void Scope::Enter(const proto::MetaGraphDef& meta_graph) {
 
 void Scope::Enter(const proto::GraphDef& graph) {
   graph_ = &graph;
-  facts_.clear();
   ops_.reset();
 }
 
@@ -29,9 +21,8 @@ void Scope::Enter(const proto::FunctionDef& function) {
 
 const proto::AttrValue* Scope::FindDefault(std::string_view op,
                                            std::string_view attr) {
-  const auto& defaults = FactsOf(op).defaults;
-  const auto found = defaults.find(attr);
-  return found == defaults.end() ? nullptr : found->second;
+  const OpInfo* known = Ops().Find(op);
+  return known != nullptr ? known->FindDefault(attr) : nullptr;
 }
 
 std::string Scope::TensorKey(std::string_view input) {
@@ -60,30 +51,11 @@ std::string Scope::TensorKey(std::string_view input) {
 
 const OpTable& Scope::Ops() {
   if (!ops_) {
-    ops_.emplace();
-    for (const proto::FunctionDef& function : graph_->library().function()) {
-      ops_->Add(function.signature());
-    }
-    ops_->Add(extra_ops_);
-    ops_->Add(*stripped_ops_);
+    ops_.emplace(OpSources{.functions = SignaturesOf(graph_->library()),
+                           .given = extra_ops_,
+                           .listed = *stripped_ops_});
   }
   return *ops_;
-}
-
-const Scope::OpFacts& Scope::FactsOf(std::string_view op) {
-  const auto [entry, is_new] = facts_.try_emplace(op);
-  OpFacts& facts = entry->second;
-  const proto::OpDef* definition = is_new ? Ops().Find(op) : nullptr;
-  if (definition == nullptr) return facts;
-  for (const proto::OpDef::AttrDef& attr : definition->attr()) {
-    if (attr.has_default_value()) {
-      facts.defaults.emplace(attr.name(), &attr.default_value());
-    }
-  }
-  for (const proto::OpDef::ArgDef& output : definition->output_arg()) {
-    facts.outputs.emplace(output.name(), &output);
-  }
-  return facts;
 }
 
 const Scope::Definitions& Scope::DefinitionsInFunction() {
@@ -118,10 +90,11 @@ std::optional<int64_t> Scope::CountTensors(const proto::NodeDef& node,
 // Gives ":output:index" if `port` is known to be one tensor, and else `port`.
 std::string Scope::NamedPort(const proto::NodeDef& node,
                              std::string_view port) {
+  const OpInfo* op = Ops().Find(node.op());
+  if (op == nullptr) return std::string(port);
+  const auto& outputs = op->definition().output_arg();
   if (std::optional<int64_t> position = PortNumber(port)) {
-    const proto::OpDef* definition = Ops().Find(node.op());
-    if (definition == nullptr) return std::string(port);
-    for (const proto::OpDef::ArgDef& output : definition->output_arg()) {
+    for (const proto::OpDef::ArgDef& output : outputs) {
       const std::optional<int64_t> count = CountTensors(node, output);
       if (!count) break;
       if (*position < *count) {
@@ -131,10 +104,8 @@ std::string Scope::NamedPort(const proto::NodeDef& node,
     }
     return std::string(port);
   }
-  const auto& outputs = FactsOf(node.op()).outputs;
-  const auto whole = outputs.find(port.substr(1));
-  const bool is_single =
-      whole != outputs.end() && CountTensors(node, *whole->second) == 1;
+  const std::optional<int> whole = op->FindOutput(port.substr(1));
+  const bool is_single = whole && CountTensors(node, outputs[*whole]) == 1;
   return absl::StrCat(port, is_single ? ":0" : "");
 }
 

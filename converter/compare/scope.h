@@ -34,11 +34,6 @@ class Scope {
   std::string TensorKey(std::string_view input);
 
  private:
-  struct OpFacts {
-    absl::flat_hash_map<std::string_view, const proto::AttrValue*> defaults;
-    absl::flat_hash_map<std::string_view, const proto::OpDef::ArgDef*> outputs;
-  };
-
   // What a name in a function stands for. One of the two is set.
   struct Definition {
     const proto::OpDef::ArgDef* argument = nullptr;
@@ -48,7 +43,6 @@ class Scope {
   using Definitions = absl::flat_hash_map<std::string_view, Definition>;
 
   const OpTable& Ops();
-  const OpFacts& FactsOf(std::string_view op);
   const Definitions& DefinitionsInFunction();
   std::optional<int64_t> CountTensors(const proto::NodeDef& node,
                                       const proto::OpDef::ArgDef& output);
@@ -59,7 +53,6 @@ class Scope {
   const proto::GraphDef* graph_ = &proto::GraphDef::default_instance();
   const proto::FunctionDef* function_ = nullptr;
   std::optional<OpTable> ops_;
-  absl::flat_hash_map<std::string, OpFacts> facts_;
   std::optional<Definitions> definitions_;
 };
 

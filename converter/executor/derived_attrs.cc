@@ -7,17 +7,18 @@
 #include <span>
 #include <utility>
 
-#include "converter/executor/names.h"
 #include "converter/executor/types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/graph/arg_layout.h"
+#include "mlir_bridge/graph/defaults.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
-#include "proto/ops/op_table.h"
 
 namespace graphlift::executor {
 namespace {
@@ -74,10 +75,10 @@ class Deriver {
         rows_(RowsOf(op.name)),
         attrs_(attrs),
         builder_(op.context),
-        operand_groups_(Group(op.definition.input_arg(), op.operands.size(),
-                              "operandSegmentSizes")),
-        result_groups_(Group(op.definition.output_arg(), op.results.size(),
-                             "resultSegmentSizes")) {}
+        operand_groups_(Group(op.info.definition().input_arg(),
+                              op.operands.size(), "operandSegmentSizes")),
+        result_groups_(Group(op.info.definition().output_arg(),
+                             op.results.size(), "resultSegmentSizes")) {}
 
   // Null if the types do not tell.
   mlir::Attribute Derive(std::string_view name, Source source) {
@@ -87,10 +88,11 @@ class Deriver {
       return builder_.getArrayAttr(llvm::map_to_vector(op_.results, ShapeOf));
     }
     if (source == kArguments) {
-      const mlir::Attribute value = FromGroups(name, op_.definition.input_arg(),
-                                               operand_groups_, op_.operands);
+      const mlir::Attribute value =
+          FromGroups(name, op_.info.definition().input_arg(), operand_groups_,
+                     op_.operands);
       return value ? value
-                   : FromGroups(name, op_.definition.output_arg(),
+                   : FromGroups(name, op_.info.definition().output_arg(),
                                 result_groups_, op_.results);
     }
     if (op_.results.empty()) return {};
@@ -121,13 +123,10 @@ class Deriver {
     }
     if (const std::optional<int32_t> count = CountIn(attrs_.get(counter)))
       return count;
-    const auto* declared = FindAttrDef(op_.definition, counter);
-    if (trust != Trust::kDefaults || !declared ||
-        !declared->has_default_value())
-      return std::nullopt;
-    const proto::AttrValue& value = declared->default_value();
-    return value.has_list() ? value.list().type_size()
-                            : std::clamp<int64_t>(value.i(), 0, kMostOutputs);
+    if (trust != Trust::kDefaults) return std::nullopt;
+    const std::optional<int32_t> count =
+        CountIn(DefaultOf(op_.info, counter, op_.context).attr);
+    return count > kMostTensors ? std::nullopt : count;
   }
 
   // Groups of unknown size share what the others leave over.
@@ -266,12 +265,12 @@ absl::Status RestoreDerivedAttrs(const TypedOp& op,
                                  mlir::NamedAttrList& attrs) {
   const std::span<const Row> rows = RowsOf(op.name);
   Deriver deriver(op, attrs);
-  for (const proto::OpDef::AttrDef& declared : op.definition.attr()) {
+  for (const proto::OpDef::AttrDef& declared : op.info.definition().attr()) {
     const std::string_view name = declared.name();
     const auto row = std::ranges::find(rows, name, &Row::attribute);
     const bool is_stated = attrs.get(name) != nullptr;
     if (row == rows.end() &&
-        (is_stated || !IsTiedToArguments(op.definition, name))) {
+        (is_stated || !IsTiedToArguments(op.info.definition(), name))) {
       continue;
     }
     const Source source = row == rows.end() ? kArguments : row->source;
@@ -289,9 +288,12 @@ absl::Status RestoreDerivedAttrs(const TypedOp& op,
 
 void RefineResultTypes(std::string_view op, mlir::DictionaryAttr attrs,
                        llvm::MutableArrayRef<mlir::Type> results) {
-  if (results.empty() || llvm::is_contained(results, mlir::Type())) return;
+  if (results.empty() ||
+      !llvm::all_of(results, llvm::IsaPred<mlir::TensorType>))
+    return;
   const auto reshape = [](mlir::Type& type, mlir::Attribute shape) {
-    type = WithShape(mlir::getElementTypeOrSelf(type), shape);
+    if (llvm::isa<mlir::UnrankedTensorType>(type))
+      type = WithShape(mlir::getElementTypeOrSelf(type), shape);
   };
   mlir::Type held;
   mlir::Attribute held_shape;
@@ -308,7 +310,7 @@ void RefineResultTypes(std::string_view op, mlir::DictionaryAttr attrs,
   }
   const auto handle =
       llvm::dyn_cast<tf_type::DType>(mlir::getElementTypeOrSelf(results[0]));
-  if (!held || !handle) return;
+  if (!held || !handle || !handle.getSubtypes().empty()) return;
   const mlir::Type subtype = WithShape(held, held_shape);
   results[0] = mlir::RankedTensorType::get(
       {}, tf_type::DType::get(held.getContext(), handle.getNumber(), subtype));

@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "graphlift/proto/graph.pb.h"
 #include "mlir/IR/OperationSupport.h"
 #include "mlir/IR/TypeRange.h"
+#include "proto/ops/op_info.h"
 
 namespace graphlift::executor {
 
@@ -16,7 +16,7 @@ namespace graphlift::executor {
 struct TypedOp {
   // As the dialect has it: "If" for a StatelessIf.
   std::string_view name;
-  const proto::OpDef& definition;
+  const OpInfo& info;
   mlir::TypeRange operands;
   mlir::TypeRange results;
   mlir::MLIRContext* context;
@@ -30,7 +30,8 @@ void RemoveDerivedAttrs(const TypedOp& op, mlir::NamedAttrList& attrs);
 // and supply a missing one for any op.
 absl::Status RestoreDerivedAttrs(const TypedOp& op, mlir::NamedAttrList& attrs);
 
-// Gives unranked `results` the shapes and subtypes that `attrs` state.
+// Gives `results` the shapes and subtypes that `attrs` state, where they lack
+// them.
 void RefineResultTypes(std::string_view op, mlir::DictionaryAttr attrs,
                        llvm::MutableArrayRef<mlir::Type> results);
 

@@ -12,9 +12,7 @@
 
 namespace graphlift::executor {
 
-// Whether the functions of `module` are `func.func`, as they are here.
-bool IsExecutorModule(mlir::ModuleOp module);
-
+// Works on `module` in place, and leaves it fit only to be destroyed.
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FromTfg(
     mlir::ModuleOp module, const EntryOptions& entry,
     const WarningHandler& warn);

@@ -3,8 +3,6 @@
 #ifndef GRAPHLIFT_CONVERTER_EXECUTOR_NAMES_H_
 #define GRAPHLIFT_CONVERTER_EXECUTOR_NAMES_H_
 
-#include <cstdint>
-
 #include "llvm/ADT/StringRef.h"
 
 namespace graphlift::executor {
@@ -33,19 +31,10 @@ inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
 inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
 inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
 
-// A number in a short text must not make a node with more outputs than this.
-inline constexpr int64_t kMostOutputs = 1 << 16;
-
 // Whether a GraphDef also has `op` with the prefix "Stateless", which the
-// dialect spells as an attribute.
+// dialect spells as an attribute. It spells the prefix "Ref" in types.
 inline bool HasStatelessForm(llvm::StringRef op) {
   return op == "Case" || op == "If" || op == "While";
-}
-
-// The same for the prefix "Ref", which the dialect spells in types.
-inline bool HasRefForm(llvm::StringRef op) {
-  return op == "Enter" || op == "Exit" || op == "Merge" ||
-         op == "NextIteration" || op == "Switch";
 }
 
 }  // namespace graphlift::executor

@@ -24,12 +24,6 @@ bool IsResource(mlir::Type type) {
   return SpecialType(type) == proto::DT_RESOURCE;
 }
 
-mlir::Type PlainElement(mlir::Type type) {
-  const absl::StatusOr<proto::DataType> dtype = LowerDataType(type);
-  if (!dtype.ok()) return {};
-  return LiftDataType(RemoveRef(*dtype), type.getContext());
-}
-
 mlir::Type RefElement(mlir::Type type) {
   const proto::DataType dtype =
       RemoveRef(LowerDataType(type).value_or(proto::DT_INVALID));

@@ -12,8 +12,6 @@ namespace graphlift::executor {
 // These take a tensor type or an element type.
 bool IsRef(mlir::Type type);
 bool IsResource(mlir::Type type);
-// The element type without `_REF` and subtypes. Null if it is no DataType.
-mlir::Type PlainElement(mlir::Type type);
 mlir::Type RefElement(mlir::Type type);
 // The tensor types that a resource or a variant is said to hold.
 llvm::ArrayRef<mlir::Type> Subtypes(mlir::Type type);

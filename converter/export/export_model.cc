@@ -5,8 +5,7 @@
 #include <utility>
 
 #include "converter/export/export_function.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringSet.h"
+#include "mlir_bridge/graph/module_ops.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
@@ -92,24 +91,18 @@ absl::Status ExportLibrary(mlir::ModuleOp module, Hint gradient_order,
 }
 
 // Few functions are called as ops, and describing the others would take long.
-absl::StatusOr<OpTable> OpsOfNodesIn(mlir::ModuleOp module) {
-  llvm::DenseSet<mlir::OperationName> seen;
-  llvm::StringSet<> in_use;
-  module.walk([&](mlir::Operation* op) {
-    if (seen.insert(op->getName()).second)
-      in_use.insert(tfg::TensorFlowOpName(op->getName()));
-  });
-  return OpsOf(module, [&](llvm::StringRef function) {
-    return in_use.contains(function);
-  });
+absl::StatusOr<OpTable> OpsOfNodesIn(mlir::ModuleOp module,
+                                     const proto::OpList& given) {
+  const absl::btree_set<std::string> in_use = OpsInUse(module);
+  return OpsOf(module, given,
+               [&](std::string_view op) { return in_use.contains(op); });
 }
 
 absl::StatusOr<absl::Cord> ExportGraph(mlir::ModuleOp module, int depth,
                                        const proto::OpList& given_ops,
                                        ExportState& state) {
   ASSIGN_OR_RETURN(tfg::GraphOp graph, FindGraph(module));
-  ASSIGN_OR_RETURN(OpTable ops, OpsOfNodesIn(module));
-  ops.Add(given_ops);
+  ASSIGN_OR_RETURN(const OpTable ops, OpsOfNodesIn(module, given_ops));
   absl::Cord out;
   GraphDef rest;
   Hint hints;

@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringMap.h"
 #include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/graph/graph.h"
+#include "mlir_bridge/graph/name_set.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "proto/base/status.h"
@@ -34,8 +35,7 @@ void AppendNumberedPort(int number, Hint port_hint, std::string& spelling) {
 
 // Inputs name their sources, so a value that is in use must be what its name
 // finds. `nodes` are the names of the body's nodes.
-absl::Status CheckArgumentNames(tfg::FuncOp function,
-                                const llvm::DenseSet<mlir::Attribute>& nodes) {
+absl::Status CheckArgumentNames(tfg::FuncOp function, const NameSet& nodes) {
   llvm::DenseSet<mlir::Attribute> earlier;
   for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
     const auto name = function.getDataArgumentAttrs(i).getAs<mlir::StringAttr>(
@@ -47,7 +47,7 @@ absl::Status CheckArgumentNames(tfg::FuncOp function,
       return Invalid("two arguments are named ", Quoted(name.getValue()),
                      "; rename one");
     }
-    if (is_token_used && nodes.contains(name)) {
+    if (is_token_used && nodes.Contains(name)) {
       return Invalid("an argument and a node are named ",
                      Quoted(name.getValue()), "; rename one");
     }
@@ -56,13 +56,13 @@ absl::Status CheckArgumentNames(tfg::FuncOp function,
 }
 
 absl::Status CheckExternalName(mlir::Operation* external,
-                               const llvm::DenseSet<mlir::Attribute>& taken) {
-  const mlir::Attribute name = external->getDiscardableAttr(tfg::kNameAttr);
+                               const NameSet& taken) {
+  const auto name = external->getAttrOfType<mlir::StringAttr>(tfg::kNameAttr);
   if (!name &&
       !llvm::all_of(external->getUsers(), llvm::IsaPred<tfg::ReturnOp>)) {
     return Invalid("a tfg.external that a node reads needs a name");
   }
-  if (!name || external->use_empty() || !taken.contains(name))
+  if (!name || external->use_empty() || !taken.Contains(name))
     return absl::OkStatus();
   return Invalid(Quoted(tfg::NodeName(external)),
                  " is in the graph, so use it instead of a tfg.external");
@@ -82,16 +82,17 @@ InputSpeller::InputSpeller(mlir::Block& body, const OpTable& ops)
 }
 
 absl::Status InputSpeller::AssignNames() {
-  llvm::DenseSet<mlir::Attribute> taken;
+  NameSet taken(name_attr_.getContext());
   llvm::SmallVector<std::pair<const void*, std::string>> unnamed;
   llvm::SmallVector<mlir::Operation*> externals;
   for (mlir::Operation& op : body_) {
     if (tfg::IsExternal(&op)) externals.push_back(&op);
     if (!tfg::IsNode(&op) || tfg::IsExternal(&op)) continue;
-    const mlir::Attribute name = op.getDiscardableAttr(name_attr_);
+    const auto name = llvm::cast_if_present<mlir::StringAttr>(
+        op.getDiscardableAttr(name_attr_));
     if (!name) {
       unnamed.emplace_back(&op, op.getName().stripDialect());
-    } else if (!taken.insert(name).second) {
+    } else if (!taken.Insert(name)) {
       return AtPlace(Invalid("two nodes are named ", Quoted(tfg::NodeName(&op)),
                              ", so inputs are ambiguous; rename one"),
                      PlaceOf(&op));
@@ -102,7 +103,8 @@ absl::Status InputSpeller::AssignNames() {
     for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
       if (const mlir::Attribute name =
               function.getDataArgumentAttrs(i).get(tfg::kArgNameAttr)) {
-        taken.insert(name);
+        if (const auto text = llvm::dyn_cast<mlir::StringAttr>(name))
+          taken.Insert(text);
       } else {
         unnamed.emplace_back(function.getDataArgument(i).getAsOpaquePointer(),
                              "arg");
@@ -114,20 +116,11 @@ absl::Status InputSpeller::AssignNames() {
     if (!status.ok()) return AtPlace(status, PlaceOf(external));
   }
   for (mlir::Operation* external : externals) {
-    if (const mlir::Attribute name = external->getDiscardableAttr(name_attr_))
-      taken.insert(name);
+    if (const auto name = external->getAttrOfType<mlir::StringAttr>(name_attr_))
+      taken.Insert(name);
   }
-  llvm::StringMap<int> next_suffix;
-  for (const auto& [owner, stem] : unnamed) {
-    mlir::StringAttr name;
-    do {
-      const int suffix = next_suffix[stem]++;
-      name = mlir::StringAttr::get(
-          name_attr_.getContext(),
-          suffix == 0 ? stem : absl::StrCat(stem, "_", suffix));
-    } while (!taken.insert(name).second);
-    made_up_names_[owner] = name;
-  }
+  for (const auto& [owner, stem] : unnamed)
+    made_up_names_[owner] = taken.Take(stem);
   return absl::OkStatus();
 }
 
@@ -155,29 +148,29 @@ absl::Status InputSpeller::AppendOutputName(mlir::OpResult result,
                                             Hint port_hint,
                                             std::string& spelling) {
   mlir::Operation* node = result.getOwner();
-  const auto [known, is_new] = definitions_.try_emplace(node->getName());
-  if (is_new) known->second = ops_.Find(tfg::TensorFlowOpName(node->getName()));
-  const proto::OpDef* definition = known->second;
-  if (definition == nullptr) {
+  const auto [known, is_new] = known_ops_.try_emplace(node->getName());
+  if (is_new) known->second = FindOp(ops_, node);
+  const OpInfo* op = known->second;
+  if (op == nullptr) {
     return Invalid("the outputs of the unknown op ",
                    Quoted(tfg::TensorFlowOpName(node->getName())),
-                   " have no names; give its definition with --ops, or make "
-                   "the function generic");
+                   " have no names; give its definition with "
+                   "the option `ops`, or make the function generic");
   }
   const int64_t number = result.getResultNumber();
   const auto [resolved, is_first_use] = layouts_.try_emplace(node);
-  std::optional<OutputLayout>& layout = resolved->second;
+  std::optional<ArgLayout>& layout = resolved->second;
   if (is_first_use)
-    layout = OutputLayout::Resolve(*definition, node->getAttrDictionary());
+    layout = ArgLayout::OfOutputs(*op, node->getAttrDictionary());
   if (const auto port = PortOf(port_hint);
       port && layout && layout->FindResult(*port) == number) {
     spelling += *port;
   } else if (layout && number < layout->size()) {
-    const OutputLayout::Output& output = layout->OutputAt(number);
+    const ArgLayout::Arg& output = layout->ArgAt(number);
     absl::StrAppend(&spelling, ":", output.definition->name(), ":",
                     number - output.first);
-  } else if (!layout && definition->output_arg_size() == 1) {
-    absl::StrAppend(&spelling, ":", definition->output_arg(0).name(), ":",
+  } else if (!layout && op->definition().output_arg_size() == 1) {
+    absl::StrAppend(&spelling, ":", op->definition().output_arg(0).name(), ":",
                     number);
   } else {
     return Invalid("by its op and attributes, node ", Quoted(NameOf(node)),

@@ -14,7 +14,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/Block.h"
 #include "mlir/IR/BuiltinAttributes.h"
-#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/graph/arg_layout.h"
 #include "mlir_bridge/values/hints.h"
 #include "proto/ops/op_table.h"
 
@@ -56,8 +56,8 @@ class InputSpeller {
   Form form_;
   mlir::StringAttr name_attr_;
   llvm::DenseMap<const void*, mlir::StringAttr> made_up_names_;
-  llvm::DenseMap<mlir::OperationName, const proto::OpDef*> definitions_;
-  llvm::DenseMap<mlir::Operation*, std::optional<OutputLayout>> layouts_;
+  llvm::DenseMap<mlir::OperationName, const OpInfo*> known_ops_;
+  llvm::DenseMap<mlir::Operation*, std::optional<ArgLayout>> layouts_;
   // Never shrinks, so that strings are reused.
   std::vector<std::string> inputs_;
 };

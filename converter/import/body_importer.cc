@@ -37,9 +37,9 @@ absl::Status BodyImporter::ReadNodes(absl::Span<const std::string_view> nodes,
       form_ = Form::kGeneric;
     OpLookup::Op op = ops_.Find(node.op);
     // A layout has an entry for each output, so it draws on the budget too.
-    const int outputs = op.definition ? op.definition->output_arg_size() : 0;
+    const int outputs = op.info ? op.info->definition().output_arg_size() : 0;
     if (outputs > std::max<int64_t>(state_.spare_results, 1)) {
-      op.definition = nullptr;
+      op.info = nullptr;
     } else if (outputs > 1) {
       state_.spare_results -= outputs;
     }
@@ -47,9 +47,8 @@ absl::Status BodyImporter::ReadNodes(absl::Span<const std::string_view> nodes,
         {.kind = Producer::Kind::kNode,
          .node = node,
          .op_name = op.name,
-         .layout = op.definition
-                       ? OutputLayout::Resolve(*op.definition, node.attrs)
-                       : std::nullopt,
+         .layout = op.info ? ArgLayout::OfOutputs(*op.info, node.attrs)
+                           : std::nullopt,
          .first_edge = first_edge,
          .edge_count = inputs_.size() - first_edge});
   }
@@ -151,10 +150,9 @@ void BodyImporter::AppendResultTypes(const Producer& producer,
   if (form_ == Form::kGeneric || !producer.results) {
     types.push_back(opaque_type_);
   } else {
-    const int64_t declared = producer.layout ? producer.layout->size() : 0;
     for (int64_t result = 0; result < *producer.results; ++result) {
       const mlir::Type element =
-          result < declared ? producer.layout->ElementType(result) : nullptr;
+          producer.layout ? producer.layout->ElementType(result) : nullptr;
       mlir::Type& type = element ? tensor_types_[element] : opaque_type_;
       if (!type) type = mlir::UnrankedTensorType::get(element);
       types.push_back(type);

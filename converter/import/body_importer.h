@@ -15,7 +15,7 @@
 #include "converter/import/import_state.h"
 #include "converter/import/op_lookup.h"
 #include "mlir/IR/Block.h"
-#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/graph/arg_layout.h"
 #include "mlir_bridge/values/stand_in.h"
 #include "proto/ops/tensor_name.h"
 
@@ -58,7 +58,7 @@ class BodyImporter {
     Kind kind;
     LiftedNode node;
     std::optional<mlir::OperationName> op_name;
-    std::optional<OutputLayout> layout;
+    std::optional<ArgLayout> layout;
     size_t first_edge = 0;
     size_t edge_count = 0;
     int64_t results_used = 0;  // One more than the highest result in use.

@@ -86,7 +86,7 @@ tf_type::VersionAttr LiftVersions(proto::GraphDef& rest,
 }  // namespace
 
 absl::Status ImportGraph(const WireParts& graph, int depth, ImportState& state,
-                         OpLookup ops, mlir::ModuleOp module) {
+                         OpSources sources, mlir::ModuleOp module) {
   proto::GraphDef rest;
   WireParts nodes;
   WireParts library_parts;
@@ -103,7 +103,8 @@ absl::Status ImportGraph(const WireParts& graph, int depth, ImportState& state,
   ASSIGN_OR_RETURN(const std::vector<SplitFunction> split,
                    SplitFunctions(serialized, depth + 2, state));
   for (const SplitFunction& function : split)
-    ops.AddFunction(function.definition.signature());
+    *sources.functions.add_op() = function.definition.signature();
+  OpLookup ops(std::move(sources), state.context());
 
   auto builder = mlir::OpBuilder::atBlockEnd(module.getBody());
   auto op = tfg::GraphOp::create(builder, builder.getUnknownLoc(),

@@ -5,16 +5,16 @@
 
 #include "absl/status/status.h"
 #include "converter/import/import_state.h"
-#include "converter/import/op_lookup.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "proto/base/wire.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift {
 
 // Appends the graph, which stands at `depth` in its file, and its functions to
 // `module`.
 absl::Status ImportGraph(const WireParts& graph, int depth, ImportState& state,
-                         OpLookup ops, mlir::ModuleOp module);
+                         OpSources sources, mlir::ModuleOp module);
 
 }  // namespace graphlift
 

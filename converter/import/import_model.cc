@@ -27,7 +27,7 @@ absl::Status ImportMetaGraph(std::string_view bytes, int depth,
   if (graph.empty()) return absl::OkStatus();
   return ImportGraph(
       graph, depth + 1, state,
-      OpLookup(ops, rest.meta_info_def().stripped_op_list(), state.context()),
+      {.given = ops, .listed = rest.meta_info_def().stripped_op_list()},
       module);
 }
 
@@ -59,8 +59,7 @@ absl::Status ImportKind(ModelKind kind, std::string_view bytes,
     return ImportSavedModel(bytes, ops, state, module);
   if (kind == ModelKind::kMetaGraph)
     return ImportMetaGraph(bytes, /*depth=*/0, ops, state, module);
-  return ImportGraph({bytes}, /*depth=*/0, state,
-                     OpLookup(ops, {}, state.context()), module);
+  return ImportGraph({bytes}, /*depth=*/0, state, {.given = ops}, module);
 }
 
 std::string DescribeMissingNodes(std::vector<std::string> names) {

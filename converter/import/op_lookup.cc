@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/values/message_attr.h"
@@ -27,33 +28,32 @@ void RemoveDescriptions(proto::OpDef& op) {
   for (auto& attr : *op.mutable_attr()) attr.clear_description();
 }
 
+// A MetaGraph lists every op that it uses, and the IR need not carry them all.
+OpSources WithoutBuiltinOps(OpSources sources) {
+  auto& listed = *sources.listed.mutable_op();
+  const auto is_builtin = [](const proto::OpDef& op) {
+    const OpInfo* builtin = FindBuiltinOp(op.name());
+    return builtin != nullptr && HaveSameOutputs(op, builtin->definition());
+  };
+  listed.erase(std::remove_if(listed.begin(), listed.end(), is_builtin),
+               listed.end());
+  return sources;
+}
+
 }  // namespace
 
-OpLookup::OpLookup(const proto::OpList& given, const proto::OpList& model_ops,
-                   mlir::MLIRContext* context)
-    : context_(context) {
-  table_.Add(given);
-  // A MetaGraph lists every op that it uses, and the IR need not carry them
-  // all.
-  for (const proto::OpDef& op : model_ops.op()) {
-    const proto::OpDef* builtin = table_.FindBuiltin(op.name());
-    if (builtin == nullptr || !HaveSameOutputs(op, *builtin)) table_.Add(op);
-  }
-}
-
-void OpLookup::AddFunction(const proto::OpDef& signature) {
-  found_.emplace(
-      signature.name(),
-      Op{mlir::OperationName(tfg::MlirOpName(signature.name()), context_),
-         &signature});
-}
+OpLookup::OpLookup(OpSources sources, mlir::MLIRContext* context)
+    : context_(context), table_(WithoutBuiltinOps(std::move(sources))) {}
 
 OpLookup::Op OpLookup::Find(std::string_view op) {
   if (const auto found = found_.find(op); found != found_.end())
     return found->second;
-  if (table_.FindAdded(op) != nullptr) carried_.insert(op);
   const Op found = {mlir::OperationName(tfg::MlirOpName(op), context_),
                     table_.Find(op)};
+  if (found.info != nullptr && !found.info->is_function() &&
+      found.info->origin() != OpOrigin::kBuiltin) {
+    carried_.insert(op);
+  }
   found_.emplace(op, found);
   return found;
 }
@@ -61,7 +61,7 @@ OpLookup::Op OpLookup::Find(std::string_view op) {
 mlir::DictionaryAttr OpLookup::LiftCarriedOps() const {
   proto::OpList list;
   for (const std::string_view op : carried_) {
-    RemoveDescriptions(*list.add_op() = *table_.FindAdded(op));
+    RemoveDescriptions(*list.add_op() = table_.Find(op)->definition());
   }
   return LiftUnlessEmpty(list, context_);
 }

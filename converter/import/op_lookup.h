@@ -18,16 +18,10 @@ class OpLookup {
  public:
   struct Op {
     mlir::OperationName name;
-    const proto::OpDef* definition;  // Null for an unknown op.
+    const OpInfo* info;  // Null for an unknown op.
   };
 
-  // `given` wins over `model_ops`, a MetaGraph's own list, and both over the
-  // built-in table.
-  OpLookup(const proto::OpList& given, const proto::OpList& model_ops,
-           mlir::MLIRContext* context);
-
-  // A function wins over all else. `signature` must outlive the lookup.
-  void AddFunction(const proto::OpDef& signature);
+  OpLookup(OpSources sources, mlir::MLIRContext* context);
 
   // `op` must outlive the lookup.
   Op Find(std::string_view op);

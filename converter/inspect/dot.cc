@@ -259,9 +259,9 @@ class DotWriter {
   }
 
   bool IsFirstOutput(const Edge& edge) const {
-    const proto::OpDef* definition = ops_.Find(graph_[edge.source].op());
+    const OpInfo* op = ops_.Find(graph_[edge.source].op());
     return edge.port == ":0" ||
-           (definition != nullptr && definition->output_arg_size() == 1 &&
+           (op != nullptr && op->definition().output_arg_size() == 1 &&
             edge.port.ends_with(":0"));
   }
 

@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "converter/inspect/node_facts.h"
 #include "proto/ops/tensor_name.h"
+#include "proto/saved_model/signatures.h"
 
 namespace graphlift::inspect {
 namespace {
@@ -43,8 +44,8 @@ bool StartsUpkeep(const Vertex& vertex) {
 bool GivesNoResult(const Vertex& vertex, const OpTable& ops) {
   const std::string_view op = vertex.op();
   if (op == "_Retval") return false;
-  const proto::OpDef* definition = ops.Find(op);
-  return (definition != nullptr && definition->output_arg().empty()) ||
+  const OpInfo* info = ops.Find(op);
+  return (info != nullptr && info->definition().output_arg().empty()) ||
          op.starts_with("Assign") || op.ends_with("Switch") || IsVariable(op) ||
          vertex.name.ends_with("/switch_t") ||
          vertex.name.ends_with("/switch_f");
@@ -198,14 +199,8 @@ Endpoints GuessEndpoints(const GraphView& graph,
 
 void AddTensorNames(const proto::TensorInfo& info,
                     std::vector<std::string_view>& names) {
-  if (info.has_name()) names.push_back(info.name());
-  if (info.has_coo_sparse()) {
-    names.push_back(info.coo_sparse().indices_tensor_name());
-    names.push_back(info.coo_sparse().values_tensor_name());
-    names.push_back(info.coo_sparse().dense_shape_tensor_name());
-  }
-  for (const proto::TensorInfo& part : info.composite_tensor().components()) {
-    AddTensorNames(part, names);
+  for (const TensorPart& part : PartsOf(info)) {
+    if (!part.name.empty()) names.push_back(part.name);
   }
 }
 

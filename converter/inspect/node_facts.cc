@@ -23,11 +23,11 @@ const proto::AttrValue& Attr(const proto::NodeDef& node,
 
 proto::DataType FirstOutputType(const proto::NodeDef& node,
                                 const OpTable& ops) {
-  const proto::OpDef* definition = ops.Find(node.op());
-  if (definition == nullptr || definition->output_arg().empty()) {
+  const OpInfo* op = ops.Find(node.op());
+  if (op == nullptr || op->definition().output_arg().empty()) {
     return proto::DT_INVALID;
   }
-  const proto::OpDef::ArgDef& output = definition->output_arg(0);
+  const proto::OpDef::ArgDef& output = op->definition().output_arg(0);
   if (!output.type_list_attr().empty()) {
     const auto& types = Attr(node, output.type_list_attr()).list();
     return types.type().empty() ? proto::DT_INVALID : types.type(0);
@@ -36,7 +36,7 @@ proto::DataType FirstOutputType(const proto::NodeDef& node,
   if (Attr(node, output.type_attr()).has_type()) {
     return Attr(node, output.type_attr()).type();
   }
-  const auto* declared = FindAttrDef(*definition, output.type_attr());
+  const auto* declared = op->FindAttr(output.type_attr());
   return declared ? declared->default_value().type() : proto::DT_INVALID;
 }
 

@@ -37,12 +37,12 @@ class Summarizer {
  public:
   Summarizer(const proto::GraphDef& graph,
              const proto::MetaGraphDef& meta_graph)
-      : summary_{.graph = &graph, .meta_graph = &meta_graph} {
+      : summary_{.graph = &graph, .meta_graph = &meta_graph},
+        ops_({.functions = SignaturesOf(graph.library()),
+              .listed = meta_graph.meta_info_def().stripped_op_list()}) {
     for (const proto::FunctionDef& function : graph.library().function()) {
       functions_.insert(function.signature().name());
-      ops_.Add(function.signature());
     }
-    ops_.Add(meta_graph.meta_info_def().stripped_op_list());
   }
 
   Summary Run() && {
@@ -182,7 +182,7 @@ class Summarizer {
       return std::pair(-entry.count, entry.op);
     });
     for (const OpCount& entry : summary_.ops) {
-      if (!functions_.contains(entry.op) && !ops_.FindBuiltin(entry.op)) {
+      if (!functions_.contains(entry.op) && !FindBuiltinOp(entry.op)) {
         summary_.custom_ops.push_back(entry);
       }
     }

@@ -3,18 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "llvm/ADT/SetVector.h"
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/values/locations.h"
-#include "mlir_bridge/values/lower_value.h"
 #include "mlir_bridge/values/module_layout.h"
-#include "proto/base/wire.h"
 
 namespace graphlift {
 namespace {
-
-constexpr llvm::StringLiteral kColocationKey = "_class";
-constexpr llvm::StringLiteral kColocationPrefix = "loc:@";
 
 // TensorFlow refuses the MLIR of a loop without `hint::kAddedAttr`. So where
 // the node lacks it, the IR has the default, and a hint that it is absent.
@@ -93,32 +87,6 @@ mlir::DictionaryAttr RewriteArgument(mlir::DictionaryAttr attrs,
   return list.getDictionary(attrs.getContext());
 }
 
-// Null if no group is left.
-mlir::Attribute RewriteGroups(mlir::Attribute attr, NameRewrite rewrite,
-                              int64_t& changes) {
-  const auto groups = llvm::dyn_cast<mlir::ArrayAttr>(attr);
-  if (!groups) return attr;
-  const int64_t earlier_changes = changes;
-  llvm::SmallSetVector<mlir::Attribute, 4> result;
-  for (const mlir::Attribute group : groups) {
-    const auto text = llvm::dyn_cast<mlir::StringAttr>(group);
-    llvm::StringRef name = text ? text.getValue() : "";
-    const std::optional<llvm::StringRef> target =
-        name.consume_front(kColocationPrefix) ? rewrite(name) : std::nullopt;
-    if (!target) {
-      result.insert(group);
-      continue;
-    }
-    ++changes;
-    if (target->empty()) continue;
-    result.insert(
-        mlir::StringAttr::get(attr.getContext(), kColocationPrefix + *target));
-  }
-  if (changes == earlier_changes) return attr;
-  if (result.empty()) return nullptr;
-  return mlir::ArrayAttr::get(attr.getContext(), result.getArrayRef());
-}
-
 }  // namespace
 
 mlir::Attribute FindAttr(mlir::Operation* node, llvm::StringRef key) {
@@ -128,18 +96,6 @@ mlir::Attribute FindAttr(mlir::Operation* node, llvm::StringRef key) {
   const bool is_absent = number && number.getValue() == hint::kAddedAttrValue &&
                          HintsOf(node)[hint::kAttrs][key][hint::kAbsent];
   return is_absent ? nullptr : attr;
-}
-
-bool IsAtDefault(mlir::Operation* node, const proto::OpDef::AttrDef& declared) {
-  if (!declared.has_default_value()) return false;
-  const llvm::StringRef key = declared.name();
-  const mlir::Attribute attr = FindAttr(node, key);
-  if (!attr) return false;
-  const Hint hints = HintsOf(node)[hint::kAttrs][tfg::MlirAttrName(key)];
-  proto::AttrValue lowered;
-  return LowerValue(attr, hints, /*depth=*/0, lowered).ok() &&
-         SerializeDeterministically(lowered) ==
-             SerializeDeterministically(declared.default_value());
 }
 
 void SetAttr(mlir::Operation* node, llvm::StringRef key,
@@ -159,25 +115,9 @@ bool RemoveAttr(mlir::Operation* node, llvm::StringRef key) {
   return true;
 }
 
-mlir::Operation* ChangeOp(mlir::Operation* node, llvm::StringRef op,
-                          mlir::TypeRange data_results) {
-  mlir::OperationState state(node->getLoc(), tfg::MlirOpName(op));
-  state.addOperands(node->getOperands());
-  state.addAttributes(node->getRawDictionaryAttrs().getValue());
-  state.addTypes(data_results);
-  state.addTypes(tfg::ControlResult(node).getType());
-  mlir::Operation* changed = mlir::OpBuilder(node).create(state);
-  for (auto [before, after] :
-       llvm::zip(tfg::DataResults(node), tfg::DataResults(changed))) {
-    before.replaceAllUsesWith(after);
-  }
-  tfg::ControlResult(node).replaceAllUsesWith(tfg::ControlResult(changed));
-  node->erase();
-  if (!FindAttr(changed, hint::kAddedAttr)) {
-    NeedsAddedAttr(changed) ? MarkAbsent(changed)
-                            : Erase(changed, hint::kAddedAttr);
-  }
-  return changed;
+void FitAddedAttr(mlir::Operation* node) {
+  if (FindAttr(node, hint::kAddedAttr)) return;
+  NeedsAddedAttr(node) ? MarkAbsent(node) : Erase(node, hint::kAddedAttr);
 }
 
 void RewriteFunctionAttrs(tfg::FuncOp function, AttrRewrite rewrite) {
@@ -210,27 +150,6 @@ void RewriteArgumentAttrs(tfg::FuncOp function, AttrRewrite rewrite) {
                                      .Build()
                                      .get(hint::kArguments);
   SetHints(function, With(hints, hint::kArguments, listed, context));
-}
-
-int64_t RewriteColocations(Body body, NameRewrite rewrite) {
-  int64_t changes = 0;
-  for (mlir::Operation* node : body.Nodes()) {
-    const mlir::Attribute before = node->getDiscardableAttr(kColocationKey);
-    if (!before) continue;
-    const mlir::Attribute after = RewriteGroups(before, rewrite, changes);
-    if (!after) {
-      Erase(node, kColocationKey);
-    } else if (after != before) {
-      node->setDiscardableAttr(kColocationKey, after);
-    }
-  }
-  if (!body.function()) return changes;
-  RewriteArgumentAttrs(
-      body.function(), [&](llvm::StringRef key, mlir::Attribute value) {
-        return key == kColocationKey ? RewriteGroups(value, rewrite, changes)
-                                     : value;
-      });
-  return changes;
 }
 
 }  // namespace graphlift

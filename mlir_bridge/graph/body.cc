@@ -49,6 +49,24 @@ absl::Status AtNode(const absl::Status& status, mlir::Operation* node) {
       .Locate(Within(status, "node", tfg::NodeName(node)));
 }
 
+void SetNodeDevice(mlir::Operation* node, llvm::StringRef device) {
+  if (device.empty()) {
+    node->removeDiscardableAttr(tfg::kDeviceAttr);
+    return;
+  }
+  node->setDiscardableAttr(tfg::kDeviceAttr,
+                           mlir::StringAttr::get(node->getContext(), device));
+}
+
+void SetNodeName(mlir::Operation* node, llvm::StringRef name) {
+  node->setDiscardableAttr(tfg::kNameAttr,
+                           mlir::StringAttr::get(node->getContext(), name));
+}
+
+Dataflow DataflowOf(mlir::Operation* node) {
+  return DataflowOf(node->getName().stripDialect());
+}
+
 bool IsOp(mlir::Operation* node, std::initializer_list<llvm::StringRef> ops) {
   return llvm::is_contained(ops, node->getName().stripDialect());
 }
@@ -57,6 +75,18 @@ llvm::StringRef Source::name() const {
   if (node != nullptr) return tfg::NodeName(node);
   const auto name = argument.getAs<mlir::StringAttr>(tfg::kArgNameAttr);
   return name ? name.getValue() : "";
+}
+
+std::vector<mlir::OpOperand*> UsesOf(mlir::Operation* node) {
+  std::vector<mlir::OpOperand*> uses;
+  for (mlir::OpOperand& use : node->getUses()) {
+    if (llvm::isa<tfg::GetResultOp>(use.getOwner())) {
+      llvm::append_range(uses, UsesOf(use.getOwner()));
+    } else {
+      uses.push_back(&use);
+    }
+  }
+  return uses;
 }
 
 Source SourceOf(mlir::Value value) {

@@ -11,6 +11,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir_bridge/dialect/tfg.h"
+#include "proto/ops/dataflow.h"
 
 namespace graphlift {
 
@@ -23,6 +24,9 @@ class Body {
   // Null for a graph.
   tfg::FuncOp function() const { return llvm::dyn_cast<tfg::FuncOp>(owner_); }
   llvm::StringRef function_name() const;
+  // Whether one opaque result stands for all outputs of each node.
+  bool is_generic() const { return function() && function().getGeneric(); }
+  mlir::MLIRContext* context() const { return owner_->getContext(); }
 
   // The nodes that are exported, so no `tfg.external`.
   std::vector<mlir::Operation*> Nodes() const;
@@ -42,8 +46,17 @@ class Body {
 // The graph, if there is one, and the functions.
 std::vector<Body> BodiesOf(mlir::ModuleOp graph_module);
 
+inline Body BodyOf(mlir::Operation* node) { return Body(node->getParentOp()); }
+
 // Names the node and its function in a failure.
 absl::Status AtNode(const absl::Status& status, mlir::Operation* node);
+
+// An empty device removes it.
+void SetNodeDevice(mlir::Operation* node, llvm::StringRef device);
+// Only edges follow. `BodyEdit::Rename` also updates what names the node.
+void SetNodeName(mlir::Operation* node, llvm::StringRef name);
+
+Dataflow DataflowOf(mlir::Operation* node);
 
 // Whether the node's TensorFlow op is one of these.
 bool IsOp(mlir::Operation* node, std::initializer_list<llvm::StringRef> ops);
@@ -60,6 +73,9 @@ struct Source {
 };
 
 Source SourceOf(mlir::Value value);
+
+// The edges that leave the node, seen through `get_result`.
+std::vector<mlir::OpOperand*> UsesOf(mlir::Operation* node);
 
 }  // namespace graphlift
 

@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/attributes.h"
-#include "mlir_bridge/graph/input_layout.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/tensor/dtype.h"
 
@@ -19,36 +18,30 @@ bool IsRefTypeAttr(mlir::Attribute attr) {
 
 }  // namespace
 
-bool TakesRef(const proto::OpDef& definition) {
-  return llvm::any_of(definition.input_arg(),
-                      [](const auto& input) { return input.is_ref(); });
-}
-
-bool MayBeRef(const Source& source, const GraphEdit& edit) {
+bool MayBeRef(const Source& source, const Graph& graph) {
   if (source.node == nullptr)
     return source.argument.contains(tfg::kArgIsRefAttr);
-  const proto::OpDef* definition = edit.DefinitionOf(source.node);
-  if (definition == nullptr) {
+  const OpInfo* op = graph.op(source.node);
+  if (op == nullptr) {
     // Functions are written with resources, not with references.
-    return tfg::IsExternal(source.node) ||
-           !Body(source.node->getParentOp()).function();
+    return tfg::IsExternal(source.node) || !BodyOf(source.node).function();
   }
-  return llvm::any_of(definition->output_arg(), [&](const auto& output) {
+  return llvm::any_of(op->definition().output_arg(), [&](const auto& output) {
     return output.is_ref() || IsRefType(output.type()) ||
            IsRefTypeAttr(FindAttr(source.node, output.type_attr()));
   });
 }
 
 std::set<std::pair<size_t, size_t>> FindMissingRefs(Body body,
-                                                    const GraphEdit& edit) {
+                                                    const Graph& graph) {
   std::set<std::pair<size_t, size_t>> missing;
   const std::vector<mlir::Operation*> nodes = body.Nodes();
   for (const auto [position, node] : llvm::enumerate(nodes)) {
-    const proto::OpDef* definition = edit.DefinitionOf(node);
-    if (definition == nullptr || !TakesRef(*definition)) continue;
-    const InputLayout layout(*definition, node->getRawDictionaryAttrs());
+    const OpInfo* op = graph.op(node);
+    if (op == nullptr || !op->takes_ref()) continue;
+    const std::optional<ArgLayout> layout = graph.inputs(node);
     for (const auto [i, input] : llvm::enumerate(tfg::DataOperands(node))) {
-      if (layout.IsRef(i) && !MayBeRef(SourceOf(input), edit))
+      if (layout && layout->IsRef(i) && !MayBeRef(SourceOf(input), graph))
         missing.emplace(position, i);
     }
   }

@@ -8,20 +8,17 @@
 #include <utility>
 
 #include "mlir_bridge/graph/body.h"
-#include "mlir_bridge/graph/graph_edit.h"
+#include "mlir_bridge/graph/graph.h"
 
 namespace graphlift {
 
-// Whether the op has an input that must be a reference.
-bool TakesRef(const proto::OpDef& definition);
-
 // False only if the source is known to give no reference at any output.
-bool MayBeRef(const Source& source, const GraphEdit& edit);
+bool MayBeRef(const Source& source, const Graph& graph);
 
 // The inputs that must be references and are none, each as a position in
 // `body.Nodes()` and one among that node's inputs.
 std::set<std::pair<size_t, size_t>> FindMissingRefs(Body body,
-                                                    const GraphEdit& edit);
+                                                    const Graph& graph);
 
 }  // namespace graphlift
 

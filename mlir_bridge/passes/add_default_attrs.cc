@@ -13,13 +13,23 @@ namespace graphlift::passes {
 
 namespace {
 
-// The definitions that a MetaGraph was written with.
-llvm::StringMap<proto::OpDef*> ListedOps(proto::MetaGraphDef& meta) {
-  llvm::StringMap<proto::OpDef*> listed;
+// An op as a MetaGraph's writer knew it.
+struct ListedOp {
+  proto::OpDef* definition;
+  llvm::StringMap<const proto::OpDef::AttrDef*> attrs;
+};
+
+llvm::StringMap<ListedOp> ListedOps(proto::MetaGraphDef& meta) {
+  llvm::StringMap<ListedOp> listed;
   if (!meta.meta_info_def().has_stripped_op_list()) return listed;
-  for (proto::OpDef& op :
-       *meta.mutable_meta_info_def()->mutable_stripped_op_list()->mutable_op())
-    listed.try_emplace(op.name(), &op);
+  for (proto::OpDef& op : *meta.mutable_meta_info_def()
+                               ->mutable_stripped_op_list()
+                               ->mutable_op()) {
+    const auto [entry, is_new] = listed.try_emplace(op.name(), &op);
+    for (const proto::OpDef::AttrDef& attr : op.attr()) {
+      if (is_new) entry->second.attrs.try_emplace(attr.name(), &attr);
+    }
+  }
   return listed;
 }
 
@@ -27,32 +37,32 @@ llvm::StringMap<proto::OpDef*> ListedOps(proto::MetaGraphDef& meta) {
 // had no such attribute, `listed` gains it: an older consumer reads there that
 // it may drop the attribute again.
 const proto::AttrValue& AdoptDefault(const proto::OpDef::AttrDef& attr,
-                                     proto::OpDef* listed) {
-  if (listed == nullptr) return attr.default_value();
-  const proto::OpDef::AttrDef* own = FindAttrDef(*listed, attr.name());
-  if (own == nullptr) *listed->add_attr() = attr;
-  return own != nullptr && own->has_default_value() ? own->default_value()
-                                                    : attr.default_value();
+                                     ListedOp& listed) {
+  const proto::OpDef::AttrDef*& own = listed.attrs[attr.name()];
+  if (own == nullptr) own = &(*listed.definition->add_attr() = attr);
+  return (own->has_default_value() ? *own : attr).default_value();
 }
 
 class AddDefaultAttrs : public impl::AddDefaultAttrsBase<AddDefaultAttrs> {
   absl::Status Apply(GraphEdit& edit) override {
     ValueLifter lifter(&getContext());
-    const llvm::StringMap<proto::OpDef*> listed = ListedOps(edit.meta_graph());
+    llvm::StringMap<ListedOp> listed = ListedOps(edit.meta_graph());
     int64_t added = 0;
     for (const Body body : edit.bodies()) {
       for (mlir::Operation* node : body.Nodes()) {
-        const proto::OpDef* definition = edit.DefinitionOf(node);
-        if (definition == nullptr) {
+        const OpInfo* op = edit.op(node);
+        if (op == nullptr) {
           edit.report().CountUnchanged("skipped # node(s) of unknown ops");
           continue;
         }
-        for (const proto::OpDef::AttrDef& attr : definition->attr()) {
+        const auto known = listed.find(op->name());
+        for (const proto::OpDef::AttrDef& attr : op->definition().attr()) {
           if (!attr.has_default_value() || FindAttr(node, attr.name()))
             continue;
           SetAttr(node, attr.name(),
-                  lifter.Lift(
-                      AdoptDefault(attr, listed.lookup(definition->name()))));
+                  lifter.Lift(known == listed.end()
+                                  ? attr.default_value()
+                                  : AdoptDefault(attr, known->second)));
           ++added;
         }
       }

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/nearest_names.h"
 #include "proto/base/status.h"
@@ -19,8 +20,13 @@ void GraphPass::runOnOperation() {
     mlir::emitError(place, pass + std::string(status.message()));
     return signalPassFailure();
   }
-  for (const std::string& cause : report.warnings())
-    mlir::emitWarning(place, pass + cause);
+  for (const std::string& cause : report.warnings()) {
+    if (environment_->warn) {
+      environment_->warn(FormatWarning(PlaceOf(place), pass + cause));
+    } else {
+      mlir::emitWarning(place, pass + cause);
+    }
+  }
   mlir::emitRemark(place, report.Summary());
 }
 
@@ -29,7 +35,7 @@ absl::Status GraphPass::Run(Report& report) {
   Graphs graphs;
   for (const mlir::ModuleOp graph_module : GraphModules(getOperation())) {
     ASSIGN_OR_RETURN(graphs.emplace_back(),
-                     GraphEdit::Open(graph_module, report));
+                     GraphEdit::Open(graph_module, *environment_, report));
   }
   RETURN_IF_ERROR(Check(graphs));
   for (const auto& edit : graphs) {

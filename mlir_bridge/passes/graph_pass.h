@@ -4,6 +4,7 @@
 #define GRAPHLIFT_MLIR_BRIDGE_PASSES_GRAPH_PASS_H_
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -16,6 +17,12 @@ namespace graphlift::passes {
 // Edits each graph of a model. A failure becomes an error diagnostic, and the
 // report a remark, so that a pass behaves alike in any MLIR tool.
 class GraphPass : public mlir::OperationPass<mlir::ModuleOp> {
+ public:
+  // A pass that is given none knows only the IR, and warns by diagnostics.
+  void set_environment(std::shared_ptr<const Environment> environment) {
+    environment_ = std::move(environment);
+  }
+
  protected:
   using Graphs = std::vector<std::unique_ptr<GraphEdit>>;
   using OperationPass::OperationPass;
@@ -29,6 +36,9 @@ class GraphPass : public mlir::OperationPass<mlir::ModuleOp> {
  private:
   void runOnOperation() final;
   absl::Status Run(Report& report);
+
+  std::shared_ptr<const Environment> environment_ =
+      std::make_shared<Environment>();
 };
 
 // The failure for a name that no node of `bodies` has, with the nearest names.

@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/body_edit.h"
 #include "mlir_bridge/graph/ref_types.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
@@ -38,39 +39,16 @@ bool IsIdentity(mlir::Operation* node) {
           truncates == mlir::BoolAttr::get(node->getContext(), false));
 }
 
-// The values that stand for the node's only output. Nothing if a consumer asks
-// for an output that an identity does not have.
-std::optional<llvm::SmallVector<mlir::Value>> OutputValues(
-    mlir::Operation* node) {
-  llvm::SmallVector<mlir::Value> values;
-  for (const mlir::OpResult result : tfg::DataResults(node)) {
-    if (result.getResultNumber() != 0 && !result.use_empty())
-      return std::nullopt;
-    for (mlir::Operation* user : result.getUsers()) {
-      auto selection = llvm::dyn_cast<tfg::GetResultOp>(user);
-      if (!selection) continue;
-      if (selection.getNumber() != 0) return std::nullopt;
-      values.push_back(selection.getResult());
-    }
-    values.push_back(result);
-  }
-  return values;
+// Whether a consumer asks for an output that an identity does not have.
+bool HasSecondOutput(llvm::ArrayRef<mlir::OpOperand*> uses) {
+  return llvm::any_of(
+      uses, [](mlir::OpOperand* use) { return SourceOf(use->get()).port > 0; });
 }
 
-bool IsConsumer(mlir::OpOperand& use) {
-  return !llvm::isa<tfg::GetResultOp>(use.getOwner());
-}
-
-bool IsOutput(llvm::ArrayRef<mlir::Value> values) {
-  bool has_consumer = false;
-  for (const mlir::Value value : values) {
-    for (mlir::OpOperand& use : value.getUses()) {
-      if (IsOp(use.getOwner(), {"return", "_Retval", "_DeviceRetval"}))
-        return true;
-      has_consumer |= IsConsumer(use);
-    }
-  }
-  return !has_consumer;
+bool IsOutput(llvm::ArrayRef<mlir::OpOperand*> uses) {
+  return uses.empty() || llvm::any_of(uses, [](mlir::OpOperand* use) {
+           return IsOp(use->getOwner(), {"return", "_Retval", "_DeviceRetval"});
+         });
 }
 
 // "/device:CPU:0" and "/cpu:0" are one device.
@@ -95,18 +73,19 @@ bool IsMarker(mlir::Operation* node) {
   });
 }
 
-Reason ReasonToKeep(mlir::Operation* node, const GraphEdit& edit) {
-  const auto values = OutputValues(node);
-  if (!values || tfg::DataOperands(node).size() != 1) return kIsMalformed;
+Reason ReasonToKeep(mlir::Operation* node, const Graph& graph) {
+  const std::vector<mlir::OpOperand*> uses = UsesOf(node);
+  if (HasSecondOutput(uses) || tfg::DataOperands(node).size() != 1)
+    return kIsMalformed;
   const Source source = SourceOf(node->getOperand(0));
   if (!tfg::ControlOperands(node).empty() ||
       !tfg::ControlResult(node).use_empty() ||
       (source.node != nullptr &&
-       IsOp(source.node, {"Switch", "RefSwitch", "_SwitchN"}))) {
+       DataflowOf(source.node) == Dataflow::kSwitch)) {
     return kHasControl;
   }
-  if (IsOutput(*values)) return kIsOutput;
-  if (MayBeRef(source, edit) || MayBeRef({.node = node}, edit))
+  if (IsOutput(uses)) return kIsOutput;
+  if (MayBeRef(source, graph) || MayBeRef({.node = node}, graph))
     return kReadsRef;
   if (MovesData(node)) return kMovesData;
   if (IsMarker(node)) return kIsMarker;
@@ -130,6 +109,7 @@ std::vector<mlir::Operation*> SourcesFirst(
 
 void Bypass(Body body, const std::vector<mlir::Operation*>& candidates,
             GraphEdit& edit) {
+  BodyEdit nodes(body, edit);
   std::vector<mlir::Operation*> bypassed;
   for (mlir::Operation* node : SourcesFirst(candidates)) {
     const mlir::Value input = node->getOperand(0);
@@ -138,25 +118,16 @@ void Bypass(Body body, const std::vector<mlir::Operation*>& candidates,
       edit.report().CountUnchanged(MovesData(node) ? kMovesData : kIsMalformed);
       continue;
     }
-    const auto values = OutputValues(node);
-    for (mlir::Value value : *values)
-      value.replaceUsesWithIf(input, IsConsumer);
+    nodes.Rewire(node, input, /*control=*/nullptr);
     bypassed.push_back(node);
   }
   // A bypassed node is a consumer too, so its own input is up to date.
-  llvm::DenseMap<llvm::StringRef, llvm::StringRef> sources;
-  for (mlir::Operation* node : bypassed)
-    sources[tfg::NodeName(node)] = SourceOf(node->getOperand(0)).name();
-  for (mlir::Operation* node : bypassed) RemoveAttr(node, "_class");
+  for (mlir::Operation* node : bypassed) {
+    nodes.MoveColocations(node, SourceOf(node->getOperand(0)).name());
+    nodes.Erase(node);
+  }
   edit.report().Count("bypassed # node(s)", bypassed.size());
-  edit.report().Count("moved # colocation(s)",
-                      RewriteColocations(body, [&](llvm::StringRef name) {
-                        const auto found = sources.find(name);
-                        return found == sources.end()
-                                   ? std::nullopt
-                                   : std::optional(found->second);
-                      }));
-  edit.Remove(body, bypassed);
+  nodes.Commit();
 }
 
 class RemoveIdentity : public impl::RemoveIdentityBase<RemoveIdentity> {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/body_edit.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "proto/base/nearest_names.h"
@@ -18,14 +18,6 @@ namespace graphlift::passes {
 #include "mlir_bridge/passes/passes.h.inc"
 
 namespace {
-
-bool IsValidName(llvm::StringRef name) {
-  const auto is_start = [](char c) { return llvm::isAlnum(c) || c == '.'; };
-  return !name.empty() && is_start(name.front()) &&
-         llvm::all_of(name, [&](char c) {
-           return is_start(c) || llvm::StringRef("_-/>").contains(c);
-         });
-}
 
 // The attribute that names the node's resource, if the node's own name stands
 // in for it while it is empty.
@@ -68,20 +60,14 @@ void WarnOfCheckpoints(Body graph, llvm::StringRef name, GraphEdit& edit) {
   }
 }
 
-bool IsTaken(llvm::StringRef name, Body body) {
-  tfg::FuncOp function = body.function();
-  for (unsigned i = 0; function && i < function.getNumDataArguments(); ++i) {
-    if (SourceOf(function.getDataArgument(i)).name() == name) return true;
-  }
-  return body.NodesByName().contains(name);
-}
-
 absl::Status RenameNode(mlir::Operation* node, llvm::StringRef to,
                         GraphEdit& edit) {
-  const Body body(node->getParentOp());
+  const Body body = BodyOf(node);
   const llvm::StringRef from = tfg::NodeName(node);
   if (from == to) return absl::OkStatus();
-  if (IsTaken(to, body)) return Invalid("the name ", Quoted(to), " is taken");
+  BodyEdit nodes(body, edit);
+  if (nodes.names().Contains(to))
+    return Invalid("the name ", Quoted(to), " is taken");
   absl::Status refusal;
   edit.VisitReferences(body, [&](std::string& name, const Holder& holder) {
     if (holder.grip != Grip::kOpaque || body.NodeIn(name) != from) return;
@@ -95,7 +81,8 @@ absl::Status RenameNode(mlir::Operation* node, llvm::StringRef to,
   edit.report().Count(
       body.function() ? llvm::StringLiteral("renamed a node in # function(s)")
                       : "renamed # node(s)");
-  edit.Rename(node, to);
+  nodes.Rename(node, to);
+  nodes.Commit();
   return absl::OkStatus();
 }
 
@@ -107,7 +94,7 @@ class Rename : public impl::RenameBase<Rename> {
   absl::Status Check(const Graphs& graphs) override {
     if (from.empty() || to.empty())
       return Invalid("give both names, as in rename{from=a to=b}");
-    if (!IsValidName(to)) {
+    if (!IsValidNodeName(to)) {
       return Invalid("TensorFlow does not accept ", Quoted(to),
                      " as a node's name: it must start with a letter, a digit "
                      "or '.', and go on with those or with any of _-/>");
@@ -132,7 +119,7 @@ class Rename : public impl::RenameBase<Rename> {
 
   absl::Status Apply(GraphEdit& edit) override {
     std::vector<Body> bodies = edit.bodies();
-    if (const std::optional<Body> graph = edit.graph(); graph && Find(*graph))
+    if (const std::optional<Body> graph = edit.main(); graph && Find(*graph))
       bodies = {*graph};
     for (const Body body : bodies) {
       if (mlir::Operation* node = Find(body))

@@ -9,15 +9,17 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "mlir_bridge/graph/arg_layout.h"
 #include "mlir_bridge/graph/attributes.h"
-#include "mlir_bridge/graph/input_layout.h"
-#include "mlir_bridge/graph/output_layout.h"
+#include "mlir_bridge/graph/create_node.h"
+#include "mlir_bridge/graph/defaults.h"
+#include "mlir_bridge/graph/module_ops.h"
 #include "mlir_bridge/graph/ref_types.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/values/describe.h"
-#include "mlir_bridge/values/lift_value.h"
 #include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/types.h"
 #include "proto/base/nearest_names.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
@@ -32,17 +34,10 @@ namespace {
 
 using AttrDef = proto::OpDef::AttrDef;
 
-// Beyond this, results that nothing uses are not worth their memory.
-constexpr int64_t kMostResults = 1 << 16;
-
 bool HaveSameDefault(const AttrDef& left, const AttrDef& right) {
   return left.has_default_value() == right.has_default_value() &&
          SerializeDeterministically(left.default_value()) ==
              SerializeDeterministically(right.default_value());
-}
-
-bool IsList(const proto::OpDef::ArgDef& arg) {
-  return !arg.number_attr().empty() || !arg.type_list_attr().empty();
 }
 
 // For each node of a body, the outputs that a signature or the like names, and
@@ -62,8 +57,8 @@ HeldOutputs FindHeldOutputs(Body body, GraphEdit& edit) {
 // Moves nodes to an op whose definition is known. The old one may be unknown.
 class Swap {
  public:
-  Swap(const proto::OpDef* from, const proto::OpDef& to,
-       const HeldOutputs& held, Report& report)
+  Swap(const OpInfo* from, const OpInfo& to, const HeldOutputs& held,
+       Report& report)
       : from_(from), to_(to), held_(held), report_(report) {}
 
   absl::Status Apply(mlir::Operation* node) {
@@ -81,26 +76,21 @@ class Swap {
     }
     std::vector<mlir::Type> types;
     llvm::append_range(types, tfg::DataResults(node).getTypes());
-    if (!is_selected_from && !IsGeneric(node))
+    if (!is_selected_from && !BodyOf(node).is_generic())
       RETURN_IF_ERROR(FitResults(node, types));
     ChangeOp(node, to_.name(), types);
     return absl::OkStatus();
   }
 
  private:
-  static bool IsGeneric(mlir::Operation* node) {
-    tfg::FuncOp function = Body(node->getParentOp()).function();
-    return function && function.getGeneric();
-  }
-
   template <typename... Parts>
   absl::Status Refuse(const Parts&... parts) const {
     return Invalid("op ", Quoted(to_.name()), " ", parts...);
   }
 
   absl::Status CarryAttrs(mlir::Operation* node) {
-    for (const AttrDef& before : from_->attr()) {
-      const AttrDef* after = FindAttrDef(to_, before.name());
+    for (const AttrDef& before : from_->definition().attr()) {
+      const AttrDef* after = to_.FindAttr(before.name());
       const bool is_present = static_cast<bool>(FindAttr(node, before.name()));
       if (after != nullptr && after->type() != before.type() &&
           (is_present || before.has_default_value())) {
@@ -109,7 +99,7 @@ class Swap {
                       Quoted(before.type()));
       }
       if (after == nullptr && is_present) {
-        if (!IsAtDefault(node, before)) {
+        if (!IsAtDefault(node, *from_, before.name())) {
           report_.Warn(absl::StrCat("attribute ", Quoted(before.name()),
                                     " is dropped, since op ",
                                     Quoted(to_.name()), " does not have it"));
@@ -120,7 +110,7 @@ class Swap {
                  before.has_default_value() &&
                  !HaveSameDefault(before, *after)) {
         SetAttr(node, before.name(),
-                ValueLifter(node->getContext()).Lift(before.default_value()));
+                DefaultOf(*from_, before.name(), node->getContext()));
         report_.Count("spelled out # default(s)");
       }
     }
@@ -129,9 +119,9 @@ class Swap {
 
   // What the node lacked for its old op as well is not the swap's fault.
   absl::Status CheckRequiredAttrs(mlir::Operation* node) const {
-    for (const AttrDef& attr : to_.attr()) {
+    for (const AttrDef& attr : to_.definition().attr()) {
       if (attr.has_default_value() || FindAttr(node, attr.name()) ||
-          (from_ != nullptr && FindAttrDef(*from_, attr.name()) != nullptr)) {
+          (from_ != nullptr && from_->FindAttr(attr.name()) != nullptr)) {
         continue;
       }
       return Refuse("requires attribute ", Quoted(attr.name()),
@@ -140,19 +130,20 @@ class Swap {
     return absl::OkStatus();
   }
 
-  absl::Status CheckInputs(mlir::Operation* node,
-                           const proto::OpDef& definition) const {
+  absl::Status CheckInputs(mlir::Operation* node, const OpInfo& op) const {
     // In a generic function, one operand can be a whole list.
-    if (IsGeneric(node) && llvm::any_of(definition.input_arg(), IsList))
+    if (BodyOf(node).is_generic() &&
+        llvm::any_of(op.definition().input_arg(), IsList))
       return absl::OkStatus();
-    const InputLayout layout(definition, node->getRawDictionaryAttrs());
+    const auto layout = ArgLayout::OfInputs(op, node->getRawDictionaryAttrs());
+    if (!layout) return absl::OkStatus();
     const mlir::OperandRange inputs = tfg::DataOperands(node);
-    if (layout.size() && std::cmp_not_equal(*layout.size(), inputs.size())) {
-      return Refuse("takes another number of inputs: ", *layout.size(),
+    if (std::cmp_not_equal(layout->size(), inputs.size())) {
+      return Refuse("takes another number of inputs: ", layout->size(),
                     ", not ", inputs.size());
     }
     for (const auto [i, input] : llvm::enumerate(inputs))
-      RETURN_IF_ERROR(CheckType("input", i, layout.ElementType(i), input));
+      RETURN_IF_ERROR(CheckType("input", i, layout->ElementType(i), input));
     return absl::OkStatus();
   }
 
@@ -170,25 +161,25 @@ class Swap {
   absl::Status RenameOutput(tfg::GetResultOp selection) const {
     const std::string name = selection.getName().str();
     if (name.empty()) return absl::OkStatus();
-    const auto& outputs = (from_ != nullptr ? *from_ : to_).output_arg();
-    const auto before = llvm::find_if(
-        outputs, [&](const auto& output) { return output.name() == name; });
-    int position = before - outputs.begin();
+    const auto& outputs = to_.definition().output_arg();
     // An unknown op's output can only be the new op's only one.
-    if (from_ == nullptr && outputs.size() == 1) position = 0;
-    if (position == outputs.size() || position >= to_.output_arg_size() ||
-        (selection.getNumber() != 0 && !IsList(to_.output_arg(position)))) {
+    const std::optional<int> position =
+        from_ == nullptr && outputs.size() == 1
+            ? 0
+            : (from_ != nullptr ? *from_ : to_).FindOutput(name);
+    if (!position || *position >= outputs.size() ||
+        (selection.getNumber() != 0 && !IsList(outputs[*position]))) {
       return Refuse("has no output that corresponds to ", Quoted(name));
     }
-    selection.setName(to_.output_arg(position).name());
+    selection.setName(outputs[*position].name());
     return absl::OkStatus();
   }
 
   absl::Status FitResults(mlir::Operation* node,
                           std::vector<mlir::Type>& types) const {
-    const std::optional<OutputLayout> layout =
-        OutputLayout::Resolve(to_, node->getRawDictionaryAttrs());
-    if (!layout || layout->size() > kMostResults) return absl::OkStatus();
+    const auto layout =
+        ArgLayout::OfOutputs(to_, node->getRawDictionaryAttrs());
+    if (!layout || layout->size() > kMostTensors) return absl::OkStatus();
     std::map<int64_t, std::string> users = held_.lookup(tfg::NodeName(node));
     for (const mlir::OpResult result : tfg::DataResults(node)) {
       if (!result.use_empty()) users[result.getResultNumber()] = "an edge";
@@ -217,15 +208,14 @@ class Swap {
     return absl::OkStatus();
   }
 
-  const proto::OpDef* from_;
-  const proto::OpDef& to_;
+  const OpInfo* from_;
+  const OpInfo& to_;
   const HeldOutputs& held_;
   Report& report_;
 };
 
 absl::Status SwapAll(const std::vector<mlir::Operation*>& nodes, Body body,
-                     const proto::OpDef* from, const proto::OpDef& to,
-                     GraphEdit& edit) {
+                     const OpInfo* from, const OpInfo& to, GraphEdit& edit) {
   const HeldOutputs held = FindHeldOutputs(body, edit);
   const auto missing_before = FindMissingRefs(body, edit);
   for (mlir::Operation* node : nodes) {
@@ -268,8 +258,8 @@ class RenameOp : public impl::RenameOpBase<RenameOp> {
   absl::Status Apply(GraphEdit& edit) override {
     if (from.getValue() == to.getValue()) return absl::OkStatus();
     const mlir::OperationName old_name(tfg::MlirOpName(from), &getContext());
-    const proto::OpDef* before = edit.ops().Find(from.getValue());
-    const proto::OpDef* after = edit.ops().Find(to.getValue());
+    const OpInfo* before = edit.ops().Find(from.getValue());
+    const OpInfo* after = edit.ops().Find(to.getValue());
     int64_t changed = 0;
     for (const Body body : edit.bodies()) {
       std::vector<mlir::Operation*> nodes = body.Nodes();
@@ -285,21 +275,22 @@ class RenameOp : public impl::RenameOpBase<RenameOp> {
       }
     }
     edit.report().Count("changed the op of # node(s)", changed);
-    if (changed != 0 && after == nullptr) AssumeSignature(before, edit);
-    return absl::OkStatus();
+    if (changed == 0 || after != nullptr) return absl::OkStatus();
+    return AssumeSignature(before, edit);
   }
 
   // Without a definition, a function could not name the new op's outputs.
-  void AssumeSignature(const proto::OpDef* before, GraphEdit& edit) const {
+  absl::Status AssumeSignature(const OpInfo* before, GraphEdit& edit) const {
     edit.report().Warn(absl::StrCat("op ", Quoted(to),
                                     " is unknown, and is taken to have the "
                                     "signature of ",
-                                    Quoted(from), "; --ops can define it"));
-    if (before == nullptr) return;
-    proto::OpDef assumed = *before;
+                                    Quoted(from),
+                                    "; the option `ops` can define it"));
+    if (before == nullptr) return absl::OkStatus();
+    proto::OpDef assumed = before->definition();
     assumed.set_name(to.getValue());
     assumed.clear_deprecation();
-    edit.AddDefinition(assumed);
+    return edit.AddDefinition(assumed);
   }
 };
 

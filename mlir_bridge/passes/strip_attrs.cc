@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/defaults.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "proto/base/status.h"
@@ -27,18 +28,16 @@ bool ShapesSignature(const proto::OpDef& definition, const std::string& key) {
 
 absl::Status CheckRemoval(mlir::Operation* node, const std::string& key,
                           GraphEdit& edit) {
-  const proto::OpDef* definition = edit.DefinitionOf(node);
-  const proto::OpDef::AttrDef* declared =
-      definition == nullptr ? nullptr : FindAttrDef(*definition, key);
-  if (declared == nullptr || IsAtDefault(node, *declared))
+  const OpInfo* op = edit.op(node);
+  if (op == nullptr || !op->FindAttr(key) || IsAtDefault(node, *op, key))
     return absl::OkStatus();
-  if (!declared->has_default_value() || ShapesSignature(*definition, key)) {
-    return AtNode(Invalid("op ", Quoted(definition->name()),
+  if (!op->FindDefault(key) || ShapesSignature(op->definition(), key)) {
+    return AtNode(Invalid("op ", Quoted(op->name()),
                           " cannot do without attribute ", Quoted(key)),
                   node);
   }
   edit.report().Warn(absl::StrCat(
-      "attribute ", Quoted(key), " of op ", Quoted(definition->name()),
+      "attribute ", Quoted(key), " of op ", Quoted(op->name()),
       " falls back to its default, which may change what the graph computes"));
   return absl::OkStatus();
 }

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/defaults.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 
@@ -13,17 +14,18 @@ namespace graphlift::passes {
 namespace {
 
 // A consumer fills in its own default, which may be that of another release.
-int64_t Strip(mlir::Operation* node, const proto::OpDef& definition,
-              llvm::ArrayRef<const proto::OpDef*> other_releases) {
+int64_t Strip(mlir::Operation* node, const OpInfo& op,
+              llvm::ArrayRef<const OpInfo*> other_releases) {
   int64_t removed = 0;
-  for (const proto::OpDef::AttrDef& attr : definition.attr()) {
-    const auto disagrees = [&](const proto::OpDef* other) {
-      if (other == nullptr || other == &definition) return false;
-      const proto::OpDef::AttrDef* declared = FindAttrDef(*other, attr.name());
-      return declared != nullptr && !IsAtDefault(node, *declared);
+  for (const proto::OpDef::AttrDef& attr : op.definition().attr()) {
+    const auto disagrees = [&](const OpInfo* other) {
+      return other != nullptr && other != &op && other->FindAttr(attr.name()) &&
+             !IsAtDefault(node, *other, attr.name());
     };
-    if (!IsAtDefault(node, attr) || llvm::any_of(other_releases, disagrees))
+    if (!IsAtDefault(node, op, attr.name()) ||
+        llvm::any_of(other_releases, disagrees)) {
       continue;
+    }
     RemoveAttr(node, attr.name());
     ++removed;
   }
@@ -33,18 +35,17 @@ int64_t Strip(mlir::Operation* node, const proto::OpDef& definition,
 class StripDefaultAttrs
     : public impl::StripDefaultAttrsBase<StripDefaultAttrs> {
   absl::Status Apply(GraphEdit& edit) override {
-    OpTable listed;
-    listed.Add(edit.meta_graph().meta_info_def().stripped_op_list());
+    const OpTable listed(
+        {.listed = edit.meta_graph().meta_info_def().stripped_op_list()});
     int64_t removed = 0;
     for (const Body body : edit.bodies()) {
       for (mlir::Operation* node : body.Nodes()) {
-        const proto::OpDef* definition = edit.DefinitionOf(node);
-        if (definition == nullptr) {
+        const OpInfo* op = edit.op(node);
+        if (op == nullptr) {
           edit.report().CountUnchanged("skipped # node(s) of unknown ops");
-        } else if (!edit.IsFunction(definition->name())) {
-          removed += Strip(node, *definition,
-                           {listed.FindAdded(definition->name()),
-                            edit.ops().FindBuiltin(definition->name())});
+        } else if (!op->is_function()) {
+          removed += Strip(
+              node, *op, {listed.Find(op->name()), FindBuiltinOp(op->name())});
         }
       }
     }

@@ -41,7 +41,7 @@ class StripDevices : public impl::StripDevicesBase<StripDevices> {
     for (const Body body : edit.bodies()) {
       for (mlir::Operation* node : body.Nodes()) {
         if (tfg::NodeDevice(node).empty()) continue;
-        node->removeDiscardableAttr(tfg::kDeviceAttr);
+        SetNodeDevice(node, "");
         edit.report().Count("cleared the device of # node(s)");
       }
     }

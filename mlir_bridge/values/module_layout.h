@@ -11,10 +11,8 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "proto/ops/op_table.h"
 
 namespace graphlift {
 
@@ -44,16 +42,6 @@ llvm::SmallVector<mlir::ModuleOp> GraphModules(mlir::ModuleOp module);
 // Fails for IR of a later format. IR without a version is plain TFG.
 absl::Status CheckFormatVersion(mlir::ModuleOp module);
 absl::Status CheckFormatVersion(int64_t version);
-
-// The ops that nodes of a graph module can name: first its functions, with just
-// their types and the names of their arguments and results, then the ops that
-// it carries, then the built-in ones.
-absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module);
-
-// The same with only some of the functions, since a library may be large.
-absl::StatusOr<OpTable> OpsOf(
-    mlir::ModuleOp graph_module,
-    llvm::function_ref<bool(llvm::StringRef)> is_function_wanted);
 
 }  // namespace graphlift
 

@@ -7,6 +7,7 @@
 #include "mlir_bridge/values/message_attr.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift {
 namespace {
@@ -104,6 +105,21 @@ absl::StatusOr<proto::DataType> LowerDataType(mlir::Type type) {
       return dtype;
   }
   return Invalid("the type ", Describe(type), " is no TensorFlow DataType");
+}
+
+proto::DataType DataTypeOf(mlir::Type type) {
+  return RemoveRef(LowerDataType(type).value_or(proto::DT_INVALID));
+}
+
+mlir::Type PlainElement(mlir::Type type) {
+  const absl::StatusOr<proto::DataType> dtype = LowerDataType(type);
+  if (!dtype.ok()) return {};
+  return LiftDataType(RemoveRef(*dtype), type.getContext());
+}
+
+mlir::Type KnownElementType(mlir::Type type) {
+  const auto tensor = llvm::dyn_cast<mlir::TensorType>(type);
+  return tensor ? tensor.getElementType() : nullptr;
 }
 
 tf_type::ShapeAttr LiftShape(const proto::TensorShapeProto& shape,

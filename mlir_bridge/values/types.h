@@ -14,6 +14,16 @@ mlir::Type LiftDataType(proto::DataType dtype, mlir::MLIRContext* context);
 // Takes an element type, or a tensor type for its elements.
 absl::StatusOr<proto::DataType> LowerDataType(mlir::Type type);
 
+// These take a tensor type or an element type.
+//
+// Without `_REF`, and DT_INVALID for what is no DataType.
+proto::DataType DataTypeOf(mlir::Type type);
+// The element type without `_REF` and subtypes. Null if it is no DataType.
+mlir::Type PlainElement(mlir::Type type);
+
+// The element type of a tensor, and null for an opaque value.
+mlir::Type KnownElementType(mlir::Type type);
+
 // These two keep sizes and rank only. `ShapeHint` keeps what else there is.
 tf_type::ShapeAttr LiftShape(const proto::TensorShapeProto& shape,
                              mlir::MLIRContext* context);

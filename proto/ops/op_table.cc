@@ -1,5 +1,9 @@
 #include "proto/ops/op_table.h"
 
+#include <deque>
+#include <utility>
+
+#include "absl/base/call_once.h"
 #include "absl/base/no_destructor.h"
 #include "proto/base/wire.h"
 
@@ -8,62 +12,73 @@ namespace {
 
 #include "proto/ops/builtin_ops.inc"
 
-using SerializedOps = absl::flat_hash_map<std::string_view, std::string_view>;
-
-SerializedOps IndexBuiltinOps() {
-  SerializedOps index;
-  WireReader list(std::string_view(kOpList, sizeof(kOpList) - 1));
-  for (WireField op; list.Next(op);) {
-    // protoc writes fields in order, so the name comes first.
-    if (WireField name; WireReader(op.payload).Next(name)) {
-      index.emplace(name.payload, op.payload);
+// Parses each definition when it is first asked for, since a graph uses few.
+class BuiltinOps {
+ public:
+  BuiltinOps() {
+    WireReader list(std::string_view(kOpList, sizeof(kOpList) - 1));
+    for (WireField op; list.Next(op);) {
+      // protoc writes fields in order, so the name comes first.
+      if (WireField name; WireReader(op.payload).Next(name))
+        by_name_.emplace(name.payload, &entries_.emplace_back(op.payload));
     }
   }
-  return index;
-}
+
+  const OpInfo* Find(std::string_view name) const {
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) return nullptr;
+    Entry& entry = *found->second;
+    absl::call_once(entry.parsed, [&] {
+      if (proto::OpDef op; op.ParseFromString(entry.serialized))
+        entry.op = std::make_unique<OpInfo>(std::move(op), OpOrigin::kBuiltin);
+    });
+    return entry.op.get();
+  }
+
+ private:
+  struct Entry {
+    std::string_view serialized;
+    absl::once_flag parsed;
+    std::unique_ptr<OpInfo> op;
+  };
+
+  std::deque<Entry> entries_;
+  absl::flat_hash_map<std::string_view, Entry*> by_name_;
+};
 
 }  // namespace
 
-void OpTable::Add(const proto::OpDef& definition) {
-  std::unique_ptr<proto::OpDef>& slot = added_[definition.name()];
-  if (slot == nullptr) slot = std::make_unique<proto::OpDef>(definition);
+OpTable::OpTable(OpSources sources) {
+  const auto add = [&](proto::OpList& list, OpOrigin origin) {
+    for (proto::OpDef& definition : *list.mutable_op()) {
+      auto op = std::make_unique<OpInfo>(std::move(definition), origin);
+      const std::string_view name = op->name();
+      ops_.try_emplace(name, std::move(op));
+    }
+  };
+  add(sources.functions, OpOrigin::kFunction);
+  add(sources.carried, OpOrigin::kCarried);
+  add(sources.given, OpOrigin::kGiven);
+  add(sources.listed, OpOrigin::kListed);
 }
 
-void OpTable::Add(const proto::OpList& definitions) {
-  for (const proto::OpDef& definition : definitions.op()) Add(definition);
+const OpInfo* OpTable::Find(std::string_view name) const {
+  const auto found = ops_.find(name);
+  return found != ops_.end() ? found->second.get() : FindBuiltinOp(name);
 }
 
-const proto::OpDef* OpTable::Find(std::string_view name) const {
-  const proto::OpDef* added = FindAdded(name);
-  return added != nullptr ? added : FindBuiltin(name);
-}
-
-const proto::OpDef* OpTable::FindAdded(std::string_view name) const {
-  const auto found = added_.find(name);
-  return found == added_.end() ? nullptr : found->second.get();
-}
-
-const proto::OpDef* OpTable::FindBuiltin(std::string_view name) const {
-  if (const auto parsed = parsed_builtins_.find(name);
-      parsed != parsed_builtins_.end()) {
-    return parsed->second.get();
-  }
-  static const absl::NoDestructor<SerializedOps> kIndex(IndexBuiltinOps());
-  const auto serialized = kIndex->find(name);
-  if (serialized == kIndex->end()) return nullptr;
-  auto definition = std::make_unique<proto::OpDef>();
-  if (!definition->ParseFromString(serialized->second)) return nullptr;
-  return (parsed_builtins_[name] = std::move(definition)).get();
+const OpInfo* FindBuiltinOp(std::string_view name) {
+  static const absl::NoDestructor<BuiltinOps> kOps;
+  return kOps->Find(name);
 }
 
 std::string_view BuiltinOpsSource() { return kSource; }
 
-const proto::OpDef::AttrDef* FindAttrDef(const proto::OpDef& definition,
-                                         std::string_view name) {
-  for (const proto::OpDef::AttrDef& attr : definition.attr()) {
-    if (attr.name() == name) return &attr;
-  }
-  return nullptr;
+proto::OpList SignaturesOf(const proto::FunctionDefLibrary& library) {
+  proto::OpList signatures;
+  for (const proto::FunctionDef& function : library.function())
+    *signatures.add_op() = function.signature();
+  return signatures;
 }
 
 }  // namespace graphlift

@@ -4,42 +4,43 @@
 #define GRAPHLIFT_PROTO_OPS_OP_TABLE_H_
 
 #include <memory>
-#include <string>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "graphlift/proto/graph.pb.h"
+#include "proto/ops/op_info.h"
 
 namespace graphlift {
 
-// TensorFlow's own ops, overlaid with added ones. A built-in definition is only
-// parsed when it is asked for, so a table must not be shared between threads.
-// Returned pointers live as long as the table.
+// In the one order of precedence, which ends with TensorFlow's own ops. Within
+// a list, the first definition of a name counts.
+struct OpSources {
+  proto::OpList functions;  // The signatures of the graph's functions.
+  proto::OpList carried;    // What the IR carries, as `graphlift.ops`.
+  proto::OpList given;      // What the user supplies.
+  proto::OpList listed;     // A MetaGraph's `stripped_op_list`.
+};
+
+// A table never changes, so threads may share one. What it gives lives as long
+// as it does, also after a move.
 class OpTable {
  public:
-  // The first definition that is added for a name is the one that counts.
-  void Add(const proto::OpDef& definition);
-  void Add(const proto::OpList& definitions);
+  explicit OpTable(OpSources sources = {});
 
   // Null if the op is unknown.
-  const proto::OpDef* Find(std::string_view name) const;
-  const proto::OpDef* FindAdded(std::string_view name) const;
-  const proto::OpDef* FindBuiltin(std::string_view name) const;
+  const OpInfo* Find(std::string_view name) const;
 
  private:
-  using Definitions =
-      absl::flat_hash_map<std::string, std::unique_ptr<proto::OpDef>>;
-
-  Definitions added_;
-  mutable Definitions parsed_builtins_;
+  absl::flat_hash_map<std::string_view, std::unique_ptr<const OpInfo>> ops_;
 };
+
+// Null if TensorFlow has no such op.
+const OpInfo* FindBuiltinOp(std::string_view name);
 
 // The release that the built-in table was taken from: "TensorFlow 2.19.1".
 std::string_view BuiltinOpsSource();
 
-// Null if `definition` declares no such attribute.
-const proto::OpDef::AttrDef* FindAttrDef(const proto::OpDef& definition,
-                                         std::string_view name);
+proto::OpList SignaturesOf(const proto::FunctionDefLibrary& library);
 
 }  // namespace graphlift
 

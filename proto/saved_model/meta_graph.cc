@@ -261,21 +261,6 @@ void VisitReferences(proto::MetaGraphDef& meta,
   }
 }
 
-std::vector<std::string*> NamesIn(proto::TensorInfo& info) {
-  if (info.has_name()) return {info.mutable_name()};
-  if (info.has_coo_sparse()) {
-    proto::TensorInfo::CooSparse& sparse = *info.mutable_coo_sparse();
-    return {sparse.mutable_values_tensor_name(),
-            sparse.mutable_indices_tensor_name(),
-            sparse.mutable_dense_shape_tensor_name()};
-  }
-  std::vector<std::string*> names;
-  if (!info.has_composite_tensor()) return names;
-  for (auto& part : *info.mutable_composite_tensor()->mutable_components())
-    llvm::append_range(names, NamesIn(part));
-  return names;
-}
-
 std::vector<std::string*> PivotsOf(proto::CondContextDef& context) {
   return {context.mutable_pred_name(), context.mutable_pivot_name()};
 }

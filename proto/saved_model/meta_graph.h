@@ -3,7 +3,6 @@
 #ifndef GRAPHLIFT_PROTO_SAVED_MODEL_META_GRAPH_H_
 #define GRAPHLIFT_PROTO_SAVED_MODEL_META_GRAPH_H_
 
-#include <algorithm>
 #include <string>
 #include <variant>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "graphlift/proto/collections.pb.h"
 #include "graphlift/proto/model.pb.h"
+#include "proto/saved_model/signatures.h"
 
 namespace graphlift {
 
@@ -60,8 +60,6 @@ void VisitReferences(proto::MetaGraphDef& meta,
                      std::vector<CollectionItem>& items,
                      ReferenceVisitor visit);
 
-// A sparse or composite tensor has several.
-std::vector<std::string*> NamesIn(proto::TensorInfo& info);
 // The names that a control-flow context cannot do without.
 std::vector<std::string*> PivotsOf(proto::CondContextDef& context);
 std::vector<std::string*> PivotsOf(proto::WhileContextDef& context);
@@ -74,15 +72,6 @@ template <typename Visit>
 void VisitContext(proto::ControlFlowContextDef& nested, Visit&& visit) {
   if (nested.has_cond_ctxt()) visit(*nested.mutable_cond_ctxt());
   if (nested.has_while_ctxt()) visit(*nested.mutable_while_ctxt());
-}
-
-// The order of a protobuf map changes from run to run.
-template <typename Map>
-std::vector<std::string> SortedKeys(const Map& map) {
-  std::vector<std::string> keys;
-  for (const auto& [key, value] : map) keys.push_back(key);
-  std::ranges::sort(keys);
-  return keys;
 }
 
 }  // namespace graphlift

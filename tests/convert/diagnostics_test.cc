@@ -177,10 +177,11 @@ TEST(ExportErrors, NamesThatWouldFindSomethingElse) {
 }
 
 TEST(ExportErrors, OutputsThatAFunctionCannotName) {
-  ExpectRefused(InFunction("%a, %c = MyOp name(\"a\") : () -> "
-                           "(tensor<f32>)\nreturn(%a) : tensor<f32>"),
-                "function 'F': result 'y': the outputs of the unknown op "
-                "'MyOp' have no names; give its definition with --ops");
+  ExpectRefused(
+      InFunction("%a, %c = MyOp name(\"a\") : () -> "
+                 "(tensor<f32>)\nreturn(%a) : tensor<f32>"),
+      "function 'F': result 'y': the outputs of the unknown op "
+      "'MyOp' have no names; give its definition with the option `ops`");
   ExpectRefused(
       InFunction("%a:2, %c = Neg(%x) name(\"a\") : (tensor<f32>) -> "
                  "(tensor<f32>, tensor<f32>)\n%b = B(%a#1) name(\"b\") : "

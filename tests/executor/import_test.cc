@@ -313,7 +313,8 @@ TEST(ExecutorImport, RefusesABadEntry) {
   EXPECT_THAT(error({.control_outputs = {"q"}}),
               HasSubstr("control output 'q'"));
   EXPECT_THAT(error({.outputs = {"z:1"}}), HasSubstr("has 1 outputs"));
-  EXPECT_THAT(error({.outputs = {"done"}}), HasSubstr("--control-outputs"));
+  EXPECT_THAT(error({.outputs = {"done"}}),
+              HasSubstr("the option `control_outputs`"));
   EXPECT_THAT(error({.inputs = {{"x"}, {"x:0"}}}), HasSubstr("named twice"));
   EXPECT_THAT(error({.inputs = {{"x", proto::DT_INT32}}}),
               HasSubstr("'f32', not 'i32'"));
@@ -337,7 +338,8 @@ TEST(ExecutorImport, TypesUnknownOpsByTheirUses) {
   const std::string second = custom + Node("y", "Abs", {"c:1"});
   EXPECT_THAT(
       ImportText(second).error,
-      HasSubstr("node 'c': the type of output 0 is not known; use --ops"));
+      HasSubstr(
+          "node 'c': the type of output 0 is not known; use the option `ops`"));
   const auto ops = ParseText<proto::OpList>(R"(op { name: "Custom"
       output_arg { name: "a" type: DT_BOOL } output_arg { name: "b" type: DT_FLOAT } })");
   EXPECT_THAT(

@@ -97,10 +97,9 @@ TEST(PassProperty, SortingChangesOnlyTheOrder) {
 TEST(PassProperty, RenamingBackRestoresTheModel) {
   ForAllModels([](const Message& message, Random& random) -> absl::Status {
     const proto::NodeDef* node = PickNode(message, random);
-    const OpTable ops;
-    const proto::OpDef* op = node == nullptr ? nullptr : ops.Find(node->op());
+    const OpInfo* op = node == nullptr ? nullptr : FindBuiltinOp(node->op());
     // Such a node may gain its old name as an attribute.
-    if (node == nullptr || (op != nullptr && op->is_stateful()))
+    if (node == nullptr || (op != nullptr && op->definition().is_stateful()))
       return absl::OkStatus();
     const Model model = ToModel(message);
     ASSIGN_OR_RETURN(const Model there,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -118,8 +119,14 @@ class GraphGenerator {
   }
 
  private:
+  const proto::OpDef* Find(const std::string& op) const {
+    if (definitions_.contains(op)) return &definitions_.at(op);
+    const OpInfo* builtin = FindBuiltinOp(op);
+    return builtin != nullptr ? &builtin->definition() : nullptr;
+  }
+
   void Define(const proto::OpDef& definition) {
-    ops_.Add(definition);
+    definitions_.try_emplace(definition.name(), definition);
     defined_ops_.push_back(definition.name());
   }
 
@@ -255,7 +262,7 @@ class GraphGenerator {
     node.set_name(std::move(name));
     node.set_op(RandomOp());
     AttrMap& attrs = *node.mutable_attr();
-    if (const proto::OpDef* definition = ops_.Find(node.op())) {
+    if (const proto::OpDef* definition = Find(node.op())) {
       AddDeclaredAttrs(*definition, body, attrs);
     }
     if (node.op() == "Const" && attrs.contains("value") && !random_.Odd()) {
@@ -300,9 +307,9 @@ class GraphGenerator {
 
   void AddOutputs(const proto::NodeDef& node, Body& body) {
     body.controls.push_back(node.name());
-    const proto::OpDef* definition = ops_.Find(node.op());
+    const proto::OpDef* definition = Find(node.op());
     // Any op with several outputs can stand in for an unknown one.
-    if (definition == nullptr) definition = ops_.Find("Unique");
+    if (definition == nullptr) definition = Find("Unique");
     int position = 0;
     for (const ArgDef& output : definition->output_arg()) {
       for (int i = 0; i < Arity(output, node); ++i, ++position) {
@@ -331,7 +338,7 @@ class GraphGenerator {
 
   void AddInputs(const Body& body, proto::NodeDef& node) {
     int count = random_.Below(3);
-    if (const proto::OpDef* definition = ops_.Find(node.op());
+    if (const proto::OpDef* definition = Find(node.op());
         definition != nullptr && !random_.Odd()) {
       count = 0;
       for (const ArgDef& input : definition->input_arg()) {
@@ -349,7 +356,7 @@ class GraphGenerator {
   }
 
   Random& random_;
-  OpTable ops_;
+  std::map<std::string, proto::OpDef> definitions_;
   std::vector<std::string> defined_ops_;
 };
 

@@ -4,17 +4,22 @@
 #define GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_ENTRY_H_
 
 #include "absl/status/statusor.h"
-#include "converter/executor/from_tfg/flat_graph.h"
 #include "graphlift/executor_options.h"
-#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "mlir_bridge/graph/graph.h"
 
 namespace graphlift::executor {
 
-// Cuts `graph`, which is that of `module`. Gives the value of
-// `tf.entry_function`, which is null if `options` name nothing.
-absl::StatusOr<mlir::DictionaryAttr> ApplyEntry(const EntryOptions& options,
-                                                mlir::ModuleOp module,
-                                                FlatGraph& graph);
+struct Entry {
+  // It is in no module, and is only fit to be converted.
+  mlir::OwningOpRef<tfg::FuncOp> function;
+  // The value of `tf.entry_function`. Null if the options name nothing.
+  mlir::DictionaryAttr names;
+  bool is_pruned = false;
+};
+
+// Moves the nodes of the main graph, whose types are stated, into a function.
+absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options);
 
 }  // namespace graphlift::executor
 

@@ -7,14 +7,16 @@
 
 #include "converter/executor/executor.h"
 #include "converter/executor/from_tfg/entry.h"
-#include "converter/executor/from_tfg/flat_graph.h"
 #include "converter/executor/from_tfg/islands.h"
 #include "converter/executor/from_tfg/library.h"
 #include "converter/executor/from_tfg/note_losses.h"
+#include "converter/executor/from_tfg/result_types.h"
 #include "converter/executor/names.h"
 #include "converter/executor/types.h"
 #include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/graph/specialize.h"
 #include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
@@ -33,11 +35,12 @@ mlir::DictionaryAttr VersionsAttr(tf_type::VersionAttr version) {
 
 class ModuleBuilder {
  public:
-  ModuleBuilder(mlir::ModuleOp source, OpTable ops)
-      : source_(source),
-        library_(source, std::move(ops)),
-        builder_(source.getContext()),
-        module_(mlir::ModuleOp::create(PlaceOnly(source.getLoc()))) {}
+  explicit ModuleBuilder(const Graph& graph)
+      : graph_(graph),
+        source_(graph.module()),
+        library_(graph),
+        builder_(graph.context()),
+        module_(mlir::ModuleOp::create(PlaceOnly(source_.getLoc()))) {}
 
   absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Build(
       const EntryOptions& entry, const WarningHandler& warn) && {
@@ -56,28 +59,29 @@ class ModuleBuilder {
   }
 
  private:
-  absl::Status AddMain(const EntryOptions& entry) {
-    FlatGraph flat;
-    for (tfg::GraphOp graph : source_.getOps<tfg::GraphOp>()) {
-      ASSIGN_OR_RETURN(flat, Flatten(graph, library_));
-      (*module_)->setAttr(kVersionsAttr, VersionsAttr(graph.getVersion()));
-      NoteGraphLosses(graph, losses_);
+  absl::Status AddMain(const EntryOptions& options) {
+    for (tfg::GraphOp nodes : source_.getOps<tfg::GraphOp>()) {
+      RETURN_IF_ERROR(SpellOutResults(graph_, Body(nodes)));
+      StateTypes(graph_, nodes);
+      (*module_)->setAttr(kVersionsAttr, VersionsAttr(nodes.getVersion()));
+      NoteGraphLosses(nodes, losses_);
     }
-    ASSIGN_OR_RETURN(const mlir::DictionaryAttr names,
-                     ApplyEntry(entry, source_, flat));
+    ASSIGN_OR_RETURN(const Entry entry, CutEntry(graph_, options));
     ASSIGN_OR_RETURN(mlir::func::FuncOp main,
-                     BuildFunction(kMain, flat, *module_, library_, losses_));
-    if (names) main->setAttr(kEntryAttr, names);
+                     BuildFunction({*entry.function, kMain, entry.is_pruned},
+                                   *module_, library_, losses_));
+    if (entry.names) main->setAttr(kEntryAttr, entry.names);
     return absl::OkStatus();
   }
 
   absl::Status AddFunction(Library::Instance instance) {
     tfg::FuncOp source = instance.function;
-    ASSIGN_OR_RETURN(const FlatGraph flat,
-                     Flatten(source, instance.bindings, library_));
+    ASSIGN_OR_RETURN(const mlir::OwningOpRef<tfg::FuncOp> concrete,
+                     Specialize(graph_, source, instance.bindings));
+    StateTypes(graph_, *concrete, instance.bindings);
     ASSIGN_OR_RETURN(
         mlir::func::FuncOp function,
-        BuildFunction(instance.name, flat, *module_, library_, losses_));
+        BuildFunction({*concrete, instance.name}, *module_, library_, losses_));
     function.setPrivate();
     ASSIGN_OR_RETURN(const mlir::NamedAttrList attrs,
                      OwnValues(source->getAttrDictionary()));
@@ -92,7 +96,7 @@ class ModuleBuilder {
       function->setAttr(kGradientAttr, symbol);
     }
     NoteFunctionLosses(source, losses_);
-    return AddArgumentAttrs(source, flat, function);
+    return AddArgumentAttrs(*concrete, function);
   }
 
   // The AttrValues among the attributes of a function or an argument.
@@ -113,14 +117,14 @@ class ModuleBuilder {
     return values;
   }
 
-  absl::Status AddArgumentAttrs(tfg::FuncOp source, const FlatGraph& flat,
+  absl::Status AddArgumentAttrs(tfg::FuncOp source,
                                 mlir::func::FuncOp function) {
     llvm::SmallVector<mlir::NamedAttrList> all;
-    for (const int argument : flat.arguments) {
+    for (unsigned i = 0; i < source.getNumDataArguments(); ++i) {
       ASSIGN_OR_RETURN(all.emplace_back(),
-                       OwnValues(flat.nodes[argument].attrs));
+                       OwnValues(source.getDataArgumentAttrs(i)));
       // The type has taken its place.
-      if (!IsResource(flat.nodes[argument].results[0]))
+      if (!IsResource(source.getDataArgument(i).getType()))
         all.back().erase(kArgShapesAttr);
     }
     if (const auto keys = source.getResourceArgUniqueIdsKeysAttr();
@@ -159,6 +163,7 @@ class ModuleBuilder {
     }
   }
 
+  const Graph& graph_;
   mlir::ModuleOp source_;
   Library library_;
   Losses losses_;
@@ -172,10 +177,11 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Convert(
   const llvm::SmallVector<mlir::ModuleOp> graphs = GraphModules(module);
   if (graphs.size() != 1) {
     return Invalid("the executor dialect holds one graph, and the model has ",
-                   graphs.size(), "; choose a MetaGraph with --tags");
+                   graphs.size(),
+                   "; choose a MetaGraph with the option `tags`");
   }
-  ASSIGN_OR_RETURN(OpTable ops, OpsOf(graphs.front()));
-  return ModuleBuilder(graphs.front(), std::move(ops)).Build(entry, warn);
+  ASSIGN_OR_RETURN(const Graph graph, Graph::Open(graphs.front()));
+  return ModuleBuilder(graph).Build(entry, warn);
 }
 
 }  // namespace

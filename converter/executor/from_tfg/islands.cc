@@ -1,74 +1,83 @@
 #include "converter/executor/from_tfg/islands.h"
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "converter/executor/derived_attrs.h"
 #include "converter/executor/from_tfg/note_losses.h"
+#include "converter/executor/from_tfg/op_attrs.h"
+#include "converter/executor/from_tfg/result_types.h"
 #include "converter/executor/names.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/graph/create_node.h"
+#include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/values/hints.h"
-#include "mlir_bridge/values/lift_value.h"
 #include "mlir_bridge/values/locations.h"
 #include "proto/base/status.h"
 
 namespace graphlift::executor {
 namespace {
 
-using Values = llvm::SmallVector<mlir::Value>;
-
-// The ops of `tf_executor` that are named like the nodes that they stand for.
-bool IsControlFlow(llvm::StringRef op) {
-  return HasRefForm(op) || op == "ControlTrigger" || op == "LoopCond" ||
-         op == "_SwitchN";
-}
-
-bool IsUnsetFunction(mlir::Attribute value) {
-  const auto func = llvm::dyn_cast<tf_type::FuncAttr>(value);
-  return func && func.getFunction().getValue().empty() &&
-         func.getAttrs().empty();
-}
-
-// Spells a func as a symbol, with its attributes beside it as `name.key`.
-void AddValue(mlir::StringAttr name, mlir::Attribute value,
-              mlir::NamedAttrList& attrs) {
-  const auto func = llvm::dyn_cast<tf_type::FuncAttr>(value);
-  const auto has_dot = [](mlir::NamedAttribute attr) {
-    return attr.getName().strref().contains('.');
-  };
-  if (!func || func.getFunction().getValue().empty() ||
-      has_dot({name, value}) || llvm::any_of(func.getAttrs(), has_dot)) {
-    attrs.set(name, value);
-    return;
+// The nodes that are kept, each after its inputs and otherwise in their order.
+// The output of a NextIteration may be read before it; other cycles fail.
+absl::StatusOr<std::vector<mlir::Operation*>> SortNodes(const Graph& graph,
+                                                        FunctionSource source) {
+  std::vector<mlir::Operation*> roots;
+  if (!source.is_pruned) roots = Body(source.function).Nodes();
+  mlir::Operation* end = &source.function.getBlock().back();
+  for (const mlir::Value value : llvm::concat<mlir::Value>(
+           tfg::ControlOperands(end), tfg::DataOperands(end))) {
+    if (value.getDefiningOp()) roots.push_back(value.getDefiningOp());
   }
-  attrs.set(name, func.getFunction());
-  for (const mlir::NamedAttribute attr : func.getAttrs())
-    attrs.set(name.str() + "." + attr.getName().str(), attr.getValue());
+  PostOrder order([&](const Source& input) {
+    const bool closes_loop =
+        DataflowOf(input.node) == Dataflow::kNextIteration &&
+        DialectOpName(graph, input.node) != kLegacyCall;
+    if (closes_loop) roots.push_back(input.node);
+    return !closes_loop;
+  });
+  for (size_t i = 0; i < roots.size(); ++i) order.Add(roots[i]);
+
+  if (const auto missing = llvm::find_if(order.nodes(), tfg::IsExternal);
+      missing != order.nodes().end()) {
+    const llvm::StringRef name = tfg::NodeName(*missing);
+    if (name.empty()) return Invalid("one of its results has no value");
+    return Invalid("the node ", Quoted(name), " is read but missing; in the ",
+                   "main graph, the option `inputs` can stand in for it");
+  }
+  if (order.cycle() != nullptr) {
+    return Invalid("node ", Quoted(tfg::NodeName(order.cycle())),
+                   ": it is on a cycle with no NextIteration, which the "
+                   "executor cannot run");
+  }
+  return order.nodes();
 }
 
 class GraphBuilder {
  public:
-  GraphBuilder(const FlatGraph& graph, mlir::func::FuncOp function,
+  GraphBuilder(FunctionSource source, mlir::func::FuncOp function,
                Library& library, Losses& losses)
-      : graph_(graph),
+      : graph_(library.graph()),
+        source_(source),
         function_(function),
         library_(library),
         losses_(losses),
         builder_(function.getContext()),
-        control_(builder_.getType<tf_executor::ControlType>()),
-        ops_(graph.nodes.size()),
-        arguments_(graph.nodes.size()) {}
+        control_(builder_.getType<tf_executor::ControlType>()) {}
 
   absl::Status Build() {
-    ASSIGN_OR_RETURN(const std::vector<int> order, SortNodes(graph_));
+    ASSIGN_OR_RETURN(const auto order, SortNodes(graph_, source_));
+    ops_.reserve(order.size());
     AddArguments();
     // The graph is made last, when its result types are final.
     mlir::Region body;
     builder_.setInsertionPointToEnd(&body.emplaceBlock());
-    for (const int index : order)
-      RETURN_IF_ERROR(Within(AddNode(index), "node", graph_.nodes[index].name));
+    for (mlir::Operation* node : order)
+      RETURN_IF_ERROR(Within(AddNode(node), "node", tfg::NodeName(node)));
     AddResults(body);
     return absl::OkStatus();
   }
@@ -76,20 +85,21 @@ class GraphBuilder {
  private:
   void AddArguments() {
     mlir::Block& entry = function_.getBody().emplaceBlock();
-    for (const int index : graph_.arguments) {
-      const FlatNode& node = graph_.nodes[index];
-      arguments_[index] = entry.addArgument(
-          node.results[0],
-          mlir::NameLoc::get(builder_.getStringAttr(node.name)));
+    for (unsigned i = 0; i < source_.function.getNumDataArguments(); ++i) {
+      const mlir::Value argument = source_.function.getDataArgument(i);
+      entry.addArgument(argument.getType(),
+                        mlir::NameLoc::get(
+                            builder_.getStringAttr(SourceOf(argument).name())));
     }
   }
 
   void AddResults(mlir::Region& body) {
     const mlir::Location nowhere = builder_.getUnknownLoc();
-    Values fetches = ValuesOf(graph_.results);
+    mlir::Operation* end = &source_.function.getBlock().back();
+    Values fetches = InputsOf(end);
     const llvm::SmallVector<mlir::Type> types(
         mlir::ValueRange(fetches).getTypes());
-    llvm::append_range(fetches, ControlsOf(graph_.control_results));
+    llvm::append_range(fetches, ControlsOf(end));
     tf_executor::FetchOp::create(builder_, nowhere, fetches);
     mlir::Block& entry = function_.getBody().front();
     builder_.setInsertionPointToEnd(&entry);
@@ -101,147 +111,111 @@ class GraphBuilder {
   }
 
   // The source of a NextIteration is made when it is first needed.
-  mlir::Operation* Producer(int index) {
-    if (ops_[index] == nullptr) {
-      const FlatNode& node = graph_.nodes[index];
-      const mlir::Type type = node.results.empty() ? nullptr : node.results[0];
-      ops_[index] = tf_executor::SourceOp::create(
+  mlir::Operation* Producer(mlir::Operation* node) {
+    mlir::Operation*& producer = ops_[node];
+    if (producer == nullptr) {
+      const mlir::Type type = node->getResult(0).getType();
+      producer = tf_executor::SourceOp::create(
           builder_, LocationOf(node),
           // An unknown type is reported when the sink is made.
-          type ? type : mlir::UnrankedTensorType::get(builder_.getF32Type()),
+          llvm::isa<mlir::TensorType>(type)
+              ? type
+              : mlir::UnrankedTensorType::get(builder_.getF32Type()),
           builder_.getType<tf_executor::TokenType>(), control_);
     }
-    return ops_[index];
+    return producer;
   }
 
-  Values ValuesOf(llvm::ArrayRef<Port> ports) {
-    Values values;
-    for (const Port port : ports) {
-      const mlir::Value argument = arguments_[port.node];
-      values.push_back(argument ? argument
-                                : Producer(port.node)->getResult(port.index));
+  Values InputsOf(mlir::Operation* user) {
+    Values inputs;
+    for (const mlir::Value value : tfg::DataOperands(user)) {
+      if (const auto result = llvm::dyn_cast<mlir::OpResult>(value)) {
+        inputs.push_back(
+            Producer(result.getOwner())->getResult(result.getResultNumber()));
+      } else {
+        inputs.push_back(function_.getArgument(
+            llvm::cast<mlir::BlockArgument>(value).getArgNumber() / 2));
+      }
     }
-    return values;
+    return inputs;
   }
 
-  Values ControlsOf(llvm::ArrayRef<int> nodes) {
+  Values ControlsOf(mlir::Operation* user) {
     llvm::SetVector<mlir::Value, Values> controls;
-    for (const int node : nodes)
-      controls.insert(Producer(node)->getResults().back());
+    for (const mlir::Value value : tfg::ControlOperands(user)) {
+      // An argument is ready before any node runs.
+      if (mlir::Operation* node = value.getDefiningOp())
+        controls.insert(Producer(node)->getResults().back());
+    }
     return controls.takeVector();
   }
 
   // TensorFlow's form: the op's type, and then "node" or "node@function".
-  mlir::Location LocationOf(const FlatNode& node) {
-    std::string name = node.name;
-    if (function_.getSymName() != kMain)
-      absl::StrAppend(&name, "@", function_.getSymName().str());
-    return JoinLocation({.names = {builder_.getStringAttr(node.op + ":"),
+  mlir::Location LocationOf(mlir::Operation* node) {
+    std::string name = tfg::NodeName(node).str();
+    if (source_.name != kMain) absl::StrAppend(&name, "@", source_.name.str());
+    const std::string op = tfg::TensorFlowOpName(node->getName());
+    return JoinLocation({.names = {builder_.getStringAttr(op + ":"),
                                    builder_.getStringAttr(name)},
-                         .place = SplitLocation(node.source->getLoc()).place},
+                         .place = SplitLocation(node->getLoc()).place},
                         builder_.getContext());
   }
 
-  // The node's AttrValues and the defaults of those that it lacks.
-  mlir::NamedAttrList AttrValuesOf(const FlatNode& node) {
-    mlir::NamedAttrList values;
-    for (const mlir::NamedAttribute attr : node.attrs) {
-      const llvm::StringRef name = attr.getName();
-      if (name == kDeviceAttr || name == "name" || name != tfg::AttrKey(name)) {
-        losses_.Note("attributes whose names it reserves", tfg::AttrKey(name));
-      } else if (name != kOutputShapesAttr && !tfg::IsNodeField(name)) {
-        values.append(attr);
-      }
-    }
-    if (node.definition == nullptr) return values;
-    for (const proto::OpDef::AttrDef& declared : node.definition->attr()) {
-      if (!declared.has_default_value() || values.get(declared.name()))
-        continue;
-      const mlir::Attribute value = DefaultOf(declared);
-      if (!IsUnsetFunction(value)) values.append(declared.name(), value);
-    }
-    return values;
-  }
-
-  mlir::Attribute DefaultOf(const proto::OpDef::AttrDef& declared) {
-    return ValueLifter(builder_.getContext())
-        .Lift(declared.default_value())
-        .attr;
-  }
-
-  absl::StatusOr<mlir::NamedAttrList> AttrsOf(const FlatNode& node) {
-    mlir::NamedAttrList values = AttrValuesOf(node);
-    mlir::NamedAttrList attrs;
-    attrs.set(kDeviceAttr,
-              builder_.getStringAttr(tfg::NodeDevice(node.source)));
-    if (node.is_call) {
-      ASSIGN_OR_RETURN(const mlir::Attribute callee,
-                       library_.Use(builder_.getStringAttr(node.op), values));
-      if (values.erase(kCalleeAttr))
-        losses_.Note("attributes whose names it reserves", kCalleeAttr);
-      attrs.set(kCalleeAttr, callee);
-      attrs.set(kNoCallInferenceAttr, builder_.getBoolAttr(false));
-    }
-    for (const mlir::NamedAttribute attr : values) {
-      // Its function is optional in the dialect, and required in a GraphDef.
-      if (node.op == "XlaHostCompute" && IsUnsetFunction(attr.getValue()))
-        continue;
-      ASSIGN_OR_RETURN(const mlir::Attribute value,
-                       library_.UseAll(attr.getValue()));
-      AddValue(attr.getName(), value, attrs);
-    }
-    return attrs;
-  }
-
-  absl::Status AddNode(int index) {
-    const FlatNode& node = graph_.nodes[index];
-    if (const auto* unknown = llvm::find(node.results, mlir::Type());
-        unknown != node.results.end()) {
-      return Invalid("the type of output ", unknown - node.results.begin(),
+  absl::Status CheckTypesAreKnown(mlir::Operation* node) const {
+    for (const mlir::OpResult result : tfg::DataResults(node)) {
+      if (llvm::isa<mlir::TensorType>(result.getType())) continue;
+      return Invalid("the type of output ", result.getResultNumber(),
                      " is not known; ",
-                     node.definition ? "an attribute is missing from "
-                                     : "use --ops to define the op ",
-                     Quoted(node.op));
+                     graph_.op(node) ? "an attribute is missing from "
+                                     : "use the option `ops` to define the op ",
+                     Quoted(tfg::TensorFlowOpName(node->getName())));
     }
-    NoteNodeLosses(node.source, losses_);
-    ASSIGN_OR_RETURN(mlir::NamedAttrList attrs, AttrsOf(node));
-    const llvm::StringRef op = DialectOpName(node);
-    const Values inputs = ValuesOf(node.inputs);
-    const Values controls = ControlsOf(node.controls);
-    if (IsControlFlow(op))
-      return AddControlFlow(index, inputs, controls, attrs);
-    if (HasStatelessForm(op)) {
-      attrs.set(kStatelessAttr, builder_.getBoolAttr(op != node.op));
-      if (op == "While" && Hint(attrs.get("output_shapes")).Item(0))
-        attrs.set(kShapeInvariantAttr, builder_.getUnitAttr());
-    }
-    if (!node.is_call && node.definition != nullptr) {
-      RemoveDerivedAttrs({op, *node.definition, mlir::ValueRange(inputs),
-                          node.results, builder_.getContext()},
-                         attrs);
-    }
-    const mlir::Location location = LocationOf(node);
-    auto island = tf_executor::IslandOp::create(
-        builder_, location, node.results, control_, controls);
-    const mlir::OpBuilder::InsertionGuard guard(builder_);
-    builder_.setInsertionPointToEnd(&island.getBody().emplaceBlock());
-    mlir::Operation* wrapped =
-        builder_.create(location, builder_.getStringAttr(kOpPrefix + op),
-                        inputs, node.results, attrs);
-    tf_executor::YieldOp::create(builder_, location, wrapped->getResults());
-    ops_[index] = island;
     return absl::OkStatus();
   }
 
-  absl::Status AddControlFlow(int index, Values operands,
+  absl::Status AddNode(mlir::Operation* node) {
+    RETURN_IF_ERROR(CheckTypesAreKnown(node));
+    NoteNodeLosses(node, losses_);
+    ASSIGN_OR_RETURN(mlir::NamedAttrList attrs,
+                     OpAttrsOf(node, library_, losses_));
+    const llvm::StringRef op = DialectOpName(graph_, node);
+    const Values inputs = InputsOf(node);
+    const Values controls = ControlsOf(node);
+    // These are the ops of `tf_executor`.
+    if (DataflowOf(op) != Dataflow::kNone)
+      return AddControlFlow(node, inputs, controls, attrs);
+
+    if (HasStatelessForm(op)) {
+      attrs.set(kStatelessAttr, builder_.getBoolAttr(!IsOp(node, {op})));
+      if (op == "While" && Hint(attrs.get("output_shapes")).Item(0))
+        attrs.set(kShapeInvariantAttr, builder_.getUnitAttr());
+    }
+    const auto types = llvm::to_vector(tfg::DataResults(node).getTypes());
+    if (const OpInfo* info = graph_.op(node); info && !info->is_function()) {
+      RemoveDerivedAttrs(
+          {op, *info, mlir::ValueRange(inputs), types, builder_.getContext()},
+          attrs);
+    }
+    const mlir::Location location = LocationOf(node);
+    auto island = tf_executor::IslandOp::create(builder_, location, types,
+                                                control_, controls);
+    const mlir::OpBuilder::InsertionGuard guard(builder_);
+    builder_.setInsertionPointToEnd(&island.getBody().emplaceBlock());
+    mlir::Operation* wrapped = builder_.create(
+        location, builder_.getStringAttr(kOpPrefix + op), inputs, types, attrs);
+    tf_executor::YieldOp::create(builder_, location, wrapped->getResults());
+    ops_[node] = island;
+    return absl::OkStatus();
+  }
+
+  absl::Status AddControlFlow(mlir::Operation* node, Values operands,
                               const Values& controls,
                               const mlir::NamedAttrList& attrs) {
-    const FlatNode& node = graph_.nodes[index];
-    const llvm::StringRef op = DialectOpName(node);
+    const llvm::StringRef op = DialectOpName(graph_, node);
     // The verifier checks the other counts.
     if (operands.empty() && op != "ControlTrigger")
-      return Invalid(Quoted(node.op), " needs an input");
-    auto types = node.results;
+      return Invalid(Quoted(node->getName().stripDialect()), " needs an input");
+    auto types = llvm::to_vector(tfg::DataResults(node).getTypes());
     if (op == "Merge" && types.size() == 2)
       types[1] = mlir::RankedTensorType::get({}, builder_.getI32Type());
     // The short forms of these have one type for the operand and the results.
@@ -254,7 +228,7 @@ class GraphBuilder {
     }
     llvm::append_range(operands, controls);
     if (op == "NextIteration") {
-      auto source = llvm::cast<tf_executor::SourceOp>(Producer(index));
+      auto source = llvm::cast<tf_executor::SourceOp>(Producer(node));
       source->getResult(0).setType(operands[0].getType());
       source->setAttrs(attrs);
       operands.insert(operands.begin(), source.getToken());
@@ -263,34 +237,34 @@ class GraphBuilder {
       return absl::OkStatus();
     }
     types.push_back(control_);
-    ops_[index] = builder_.create(LocationOf(node),
-                                  builder_.getStringAttr("tf_executor." + op),
-                                  operands, types, attrs);
+    ops_[node] = builder_.create(LocationOf(node),
+                                 builder_.getStringAttr("tf_executor." + op),
+                                 operands, types, attrs);
     return absl::OkStatus();
   }
 
-  const FlatGraph& graph_;
+  const Graph& graph_;
+  FunctionSource source_;
   mlir::func::FuncOp function_;
   Library& library_;
   Losses& losses_;
   mlir::OpBuilder builder_;
   mlir::Type control_;
-  // By node: the op that has its results, or else the argument that it is.
-  std::vector<mlir::Operation*> ops_;
-  std::vector<mlir::Value> arguments_;
+  // For each node, the op that has its results.
+  llvm::DenseMap<mlir::Operation*, mlir::Operation*> ops_;
 };
 
 }  // namespace
 
-absl::StatusOr<mlir::func::FuncOp> BuildFunction(llvm::StringRef name,
-                                                 const FlatGraph& graph,
+absl::StatusOr<mlir::func::FuncOp> BuildFunction(FunctionSource source,
                                                  mlir::ModuleOp module,
                                                  Library& library,
                                                  Losses& losses) {
   auto builder = mlir::OpBuilder::atBlockEnd(module.getBody());
-  auto function = mlir::func::FuncOp::create(
-      builder, builder.getUnknownLoc(), name, builder.getFunctionType({}, {}));
-  RETURN_IF_ERROR(GraphBuilder(graph, function, library, losses).Build());
+  auto function =
+      mlir::func::FuncOp::create(builder, builder.getUnknownLoc(), source.name,
+                                 builder.getFunctionType({}, {}));
+  RETURN_IF_ERROR(GraphBuilder(source, function, library, losses).Build());
   return function;
 }
 

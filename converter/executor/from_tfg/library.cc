@@ -4,7 +4,7 @@
 
 #include "converter/executor/names.h"
 #include "llvm/ADT/DenseSet.h"
-#include "mlir_bridge/values/hints.h"
+#include "mlir_bridge/graph/specialize.h"
 #include "proto/base/status.h"
 
 namespace graphlift::executor {
@@ -14,46 +14,14 @@ namespace {
 constexpr int kDeepestInstance = 16;
 constexpr int kMostInstances = 10000;
 
-// Moves the values of the attributes that `function` declares out of `attrs`.
-absl::StatusOr<mlir::DictionaryAttr> TakeBindings(tfg::FuncOp function,
-                                                  mlir::NamedAttrList& attrs) {
-  mlir::NamedAttrList bindings;
-  if (const auto declared =
-          function->getAttrOfType<mlir::DictionaryAttr>(tfg::kAttrDefsAttr)) {
-    for (const mlir::NamedAttribute entry : declared) {
-      mlir::Attribute value = attrs.erase(entry.getName());
-      if (!value)
-        value = Hint(entry.getValue())[tfg::kAttrDefDefaultKey].attr();
-      if (!value) {
-        return Invalid("the function ", Quoted(function.getSymName()),
-                       " needs a value for its attribute ",
-                       Quoted(entry.getName().strref()));
-      }
-      bindings.append(entry.getName(), value);
-    }
-  }
-  return bindings.getDictionary(function.getContext());
-}
-
 }  // namespace
-
-Library::Library(mlir::ModuleOp module, OpTable ops)
-    : context_(module.getContext()), ops_(std::move(ops)) {
-  for (tfg::FuncOp function : module.getOps<tfg::FuncOp>())
-    functions_.insert({function.getSymNameAttr(), function});
-}
-
-bool Library::Has(llvm::StringRef function) const {
-  return !functions_.empty() &&
-         functions_.contains(mlir::StringAttr::get(context_, function));
-}
 
 absl::StatusOr<mlir::FlatSymbolRefAttr> Library::Use(
     mlir::StringAttr name, mlir::NamedAttrList& attrs) {
-  const tfg::FuncOp function = functions_.lookup(name);
+  const tfg::FuncOp function = graph_.function(name);
   if (!function) {
     // SymbolicGradient, for one, may name an op.
-    if (ops_.Find(name.strref()) == nullptr) missing_.insert(name);
+    if (graph_.ops().Find(name.strref()) == nullptr) missing_.insert(name);
     return mlir::FlatSymbolRefAttr::get(name);
   }
   ASSIGN_OR_RETURN(const mlir::DictionaryAttr bindings,
@@ -81,7 +49,7 @@ absl::StatusOr<mlir::Attribute> Library::UseAll(mlir::Attribute value) {
     for (const mlir::Attribute item : items) {
       ASSIGN_OR_RETURN(used.emplace_back(), UseAll(item));
     }
-    return mlir::ArrayAttr::get(context_, used);
+    return mlir::ArrayAttr::get(graph_.context(), used);
   }
   const auto func = llvm::dyn_cast<tf_type::FuncAttr>(value);
   if (!func || func.getFunction().getValue().empty()) return value;
@@ -89,12 +57,12 @@ absl::StatusOr<mlir::Attribute> Library::UseAll(mlir::Attribute value) {
   ASSIGN_OR_RETURN(const mlir::FlatSymbolRefAttr symbol,
                    Use(func.getFunction().getAttr(), attrs));
   if (attrs.empty()) return symbol;
-  for (mlir::NamedAttribute attr : attrs.getDictionary(context_)) {
+  for (mlir::NamedAttribute attr : attrs.getDictionary(graph_.context())) {
     ASSIGN_OR_RETURN(const mlir::Attribute used, UseAll(attr.getValue()));
     attrs.set(attr.getName(), used);
   }
-  return tf_type::FuncAttr::get(context_, symbol,
-                                attrs.getDictionary(context_));
+  return tf_type::FuncAttr::get(graph_.context(), symbol,
+                                attrs.getDictionary(graph_.context()));
 }
 
 std::optional<Library::Instance> Library::Next() {
@@ -105,22 +73,23 @@ std::optional<Library::Instance> Library::Next() {
 void Library::NoteUnused(Losses& losses) const {
   llvm::DenseSet<mlir::Operation*> used;
   for (Instance instance : instances_) used.insert(instance.function);
-  for (auto [name, function] : functions_) {
+  for (tfg::FuncOp function : graph_.module().getOps<tfg::FuncOp>()) {
     if (!used.contains(function))
-      losses.Note("functions that the graph does not use", name.strref());
+      losses.Note("functions that the graph does not use",
+                  function.getSymName());
   }
 }
 
 mlir::StringAttr Library::NameInstance(mlir::StringAttr name,
                                        mlir::DictionaryAttr bindings) {
   // TensorFlow refuses a function that is named like one of its ops.
-  if (bindings.empty() && name != kMain && !ops_.FindBuiltin(name.strref()))
+  if (bindings.empty() && name != kMain && !FindBuiltinOp(name.strref()))
     return name;
   std::string unique;
   do {
     unique = absl::StrCat(name.str(), "_", renamed_++);
-  } while (ops_.Find(unique) != nullptr);
-  return mlir::StringAttr::get(context_, unique);
+  } while (graph_.ops().Find(unique) != nullptr);
+  return mlir::StringAttr::get(graph_.context(), unique);
 }
 
 }  // namespace graphlift::executor

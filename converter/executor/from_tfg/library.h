@@ -12,11 +12,9 @@
 #include "absl/status/statusor.h"
 #include "converter/executor/losses.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir_bridge/dialect/tfg.h"
-#include "proto/ops/op_table.h"
+#include "mlir_bridge/graph/graph.h"
 
 namespace graphlift::executor {
 
@@ -29,11 +27,9 @@ class Library {
     int depth = 0;  // How many generic functions led to it.
   };
 
-  // `ops` are those of `module`, and so include its functions.
-  Library(mlir::ModuleOp module, OpTable ops);
+  explicit Library(const Graph& graph) : graph_(graph) {}
 
-  const OpTable& ops() const { return ops_; }
-  bool Has(llvm::StringRef function) const;
+  const Graph& graph() const { return graph_; }
 
   // The symbol for a call with `attrs`, which lose those that the function
   // declares. A function that the library lacks keeps its name.
@@ -57,9 +53,7 @@ class Library {
   mlir::StringAttr NameInstance(mlir::StringAttr name,
                                 mlir::DictionaryAttr bindings);
 
-  mlir::MLIRContext* context_;
-  OpTable ops_;
-  llvm::MapVector<mlir::StringAttr, tfg::FuncOp> functions_;
+  const Graph& graph_;
   llvm::DenseMap<std::pair<mlir::StringAttr, mlir::DictionaryAttr>, size_t>
       indices_;
   std::vector<Instance> instances_;

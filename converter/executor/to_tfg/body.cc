@@ -1,6 +1,7 @@
 #include "converter/executor/to_tfg/body.h"
 
 #include <string>
+#include <utility>
 
 #include "converter/executor/to_tfg/describe_node.h"
 #include "converter/executor/types.h"
@@ -8,6 +9,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_executor.h"
+#include "mlir_bridge/graph/body.h"
 #include "mlir_bridge/values/locations.h"
 #include "proto/base/status.h"
 
@@ -16,20 +18,15 @@ namespace {
 
 absl::Status AtOp(const absl::Status& status, mlir::Operation* op) {
   if (status.ok()) return status;
-  const std::string name = NameIn(op->getLoc());
+  const llvm::StringRef name = NameIn(op->getLoc());
   return AtPlace(name.empty() ? status : Within(status, "node", name),
                  PlaceOf(op));
-}
-
-bool IsSwitch(mlir::Operation* node) {
-  const std::string op = tfg::TensorFlowOpName(node->getName());
-  return op == "Switch" || op == "RefSwitch" || op == "_SwitchN";
 }
 
 // The verifier has made sure that each value is defined before its uses.
 class BodyConverter {
  public:
-  BodyConverter(const ModuleState& module, NodeList& nodes)
+  BodyConverter(const ModuleState& module, NodeNamer& nodes)
       : module_(module), nodes_(nodes) {}
 
   absl::StatusOr<BodyResults> Convert(mlir::Block& body,
@@ -82,7 +79,7 @@ class BodyConverter {
     RETURN_IF_ERROR(AtOp(node.status(), op));
     node->inputs = Lookup(inputs);
     node->controls = controls;
-    return nodes_.Add(*node);
+    return nodes_.Add(*std::move(node));
   }
 
   absl::Status AddInOrder(mlir::Operation* op, Sequence& sequence) {
@@ -211,7 +208,7 @@ class BodyConverter {
       mlir::Operation* node = value.getDefiningOp();
       if (node == nullptr) continue;
       // The control token of a switch is live whichever output it takes.
-      if (IsSwitch(node))
+      if (DataflowOf(node) == Dataflow::kSwitch)
         node = nodes_.AddIdentity({value}, {}, capture.getLoc());
       gate.push_back(tfg::ControlResult(node));
     }
@@ -224,7 +221,7 @@ class BodyConverter {
   }
 
   const ModuleState& module_;
-  NodeList& nodes_;
+  NodeNamer& nodes_;
   mlir::IRMapping values_;
   bool has_control_flow_ = false;
 };
@@ -234,7 +231,7 @@ class BodyConverter {
 absl::StatusOr<BodyResults> ConvertBody(mlir::func::FuncOp function,
                                         mlir::ValueRange arguments,
                                         const ModuleState& module,
-                                        NodeList& nodes) {
+                                        NodeNamer& nodes) {
   if (!function.getBody().hasOneBlock())
     return Invalid("only a body of one block has a GraphDef form");
   return BodyConverter(module, nodes)

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "converter/executor/to_tfg/module_state.h"
-#include "converter/executor/to_tfg/node_list.h"
+#include "converter/executor/to_tfg/node_namer.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace graphlift::executor {
@@ -23,7 +23,7 @@ struct BodyResults {
 absl::StatusOr<BodyResults> ConvertBody(mlir::func::FuncOp function,
                                         mlir::ValueRange arguments,
                                         const ModuleState& module,
-                                        NodeList& nodes);
+                                        NodeNamer& nodes);
 
 }  // namespace graphlift::executor
 

@@ -12,9 +12,11 @@
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/graph/calls.h"
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/dataflow.h"
 
 namespace graphlift::executor {
 namespace {
@@ -111,7 +113,7 @@ absl::Status TakeFields(mlir::NamedAttrList& attrs, NodeSpec& node,
   }
   if (const mlir::Attribute stated = attrs.erase("name")) {
     const auto name = llvm::dyn_cast<mlir::StringAttr>(stated);
-    if (name && node.name.empty()) node.name = name.str();
+    if (name && node.name.empty()) node.name = name;
     if (!name || name.getValue() != node.name)
       losses.Note("a 'name' attribute that is not the node's name", node.name);
   }
@@ -155,10 +157,9 @@ absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op,
     RETURN_IF_ERROR(DescribeCall("callee", node, module.losses));
   } else if (node.op == kLegacyCall) {
     RETURN_IF_ERROR(DescribeCall(kCalleeAttr, node, module.losses));
-  } else if (const proto::OpDef* definition = module.ops.Find(node.op)) {
+  } else if (const OpInfo* info = module.ops.Find(node.op)) {
     RETURN_IF_ERROR(RestoreDerivedAttrs(
-        {node.op, *definition, operands, results, op->getContext()},
-        node.attrs));
+        {node.op, *info, operands, results, op->getContext()}, node.attrs));
     RestoreSpelling(op, node);
   }
   AddOutputShapes(op->getContext(), node);

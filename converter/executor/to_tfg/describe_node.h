@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "converter/executor/to_tfg/module_state.h"
-#include "converter/executor/to_tfg/node_list.h"
+#include "converter/executor/to_tfg/node_namer.h"
 
 namespace graphlift::executor {
 

@@ -5,49 +5,28 @@
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir_bridge/dialect/nodes.h"
-#include "mlir_bridge/dialect/tf_type.h"
 
 namespace graphlift::executor {
 
-llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op) {
-  llvm::SmallVector<mlir::StringAttr> callees;
-  const auto add = [&](mlir::Attribute value) {
-    if (const auto func = llvm::dyn_cast<tf_type::FuncAttr>(value))
-      value = func.getFunction();
-    if (const auto symbol = llvm::dyn_cast<mlir::FlatSymbolRefAttr>(value))
-      callees.push_back(symbol.getAttr());
-  };
-  for (const mlir::NamedAttribute attr : tfg::AttrsWithProperties(op)) {
-    add(attr.getValue());
-    if (const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr.getValue()))
-      llvm::for_each(items, add);
-  }
-  return callees;
-}
-
 Effects::Effects(mlir::ModuleOp module, const OpTable& ops) : ops_(ops) {
-  llvm::DenseMap<mlir::StringAttr, llvm::SmallVector<mlir::StringAttr>> callers;
-  for (auto function : module.getOps<mlir::func::FuncOp>()) {
-    bool is_pure = !function.isExternal() && !function->hasAttr(kStatefulAttr);
-    // The main graph, often most of the module, does not become a function.
-    if (!is_pure || function.getSymName() == kMain) continue;
+  // The main graph, often most of the module, does not become a function.
+  auto functions = llvm::make_filter_range(
+      module.getOps<mlir::func::FuncOp>(), [](mlir::func::FuncOp function) {
+        return !function.isExternal() && function.getSymName() != kMain;
+      });
+  for (auto function : functions) defined_.insert(function.getSymNameAttr());
+  for (auto function : functions) {
+    const llvm::StringRef name = function.getSymName();
+    if (function->hasAttr(kStatefulAttr)) impure_.Reach(name);
     function.getBody().walk([&](mlir::Operation* op) {
-      is_pure = is_pure && !OfOpItself(op);
-      for (const mlir::StringAttr callee : Callees(op))
-        callers[callee].push_back(function.getSymNameAttr());
+      if (OfOpItself(op)) impure_.Reach(name);
+      for (const mlir::StringAttr callee : Callees(op)) {
+        impure_.Link(callee, name);
+        if (!defined_.contains(callee)) impure_.Reach(callee);
+      }
     });
-    if (is_pure) pure_.insert(function.getSymNameAttr());
   }
-  llvm::SmallVector<mlir::StringAttr> pending;
-  for (const mlir::StringAttr callee : callers.keys()) {
-    if (OfFunction(callee)) pending.push_back(callee);
-  }
-  while (!pending.empty()) {
-    for (const mlir::StringAttr caller :
-         callers.lookup(pending.pop_back_val())) {
-      if (pure_.erase(caller)) pending.push_back(caller);
-    }
-  }
+  impure_.Search();
 }
 
 bool Effects::OfOp(mlir::Operation* op) const {
@@ -65,11 +44,9 @@ bool Effects::OfOpItself(mlir::Operation* op) const {
     return tfg::AttrsWithProperties(op).get(kStatelessAttr) !=
            mlir::BoolAttr::get(op->getContext(), true);
   }
-  const proto::OpDef* definition = ops_.Find(name);
-  // An op such as Assign changes its operand, though it is not stateful.
-  return definition == nullptr || definition->is_stateful() ||
-         llvm::any_of(definition->input_arg(),
-                      [](const auto& arg) { return arg.is_ref(); });
+  const OpInfo* info = ops_.Find(name);
+  return info == nullptr || info->definition().is_stateful() ||
+         info->takes_ref();
 }
 
 }  // namespace graphlift::executor

@@ -5,12 +5,10 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir_bridge/graph/calls.h"
 #include "proto/ops/op_table.h"
 
 namespace graphlift::executor {
-
-// The functions that the attributes of `op` name.
-llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op);
 
 // What is unknown, be it an op or a function, is taken to have effects.
 class Effects {
@@ -19,14 +17,17 @@ class Effects {
 
   // Takes an op of `tf` or a `func.call`.
   bool OfOp(mlir::Operation* op) const;
-  bool OfFunction(mlir::StringAttr name) const { return !pure_.contains(name); }
+  bool OfFunction(mlir::StringAttr name) const {
+    return !defined_.contains(name) || impure_.HasReached(name);
+  }
 
  private:
   // Without regard to the functions that it calls.
   bool OfOpItself(mlir::Operation* op) const;
 
   const OpTable& ops_;
-  llvm::DenseSet<mlir::StringAttr> pure_;
+  llvm::DenseSet<mlir::StringAttr> defined_;
+  CallGraph impure_;  // Its links lead from a callee to its callers.
 };
 
 }  // namespace graphlift::executor

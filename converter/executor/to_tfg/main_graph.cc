@@ -13,6 +13,8 @@
 #include "converter/executor/types.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/nodes.h"
+#include "mlir_bridge/graph/arg_layout.h"
+#include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 #include "proto/ops/tensor_name.h"
 
@@ -47,8 +49,8 @@ absl::StatusOr<std::vector<Endpoint>> TakeNames(mlir::NamedAttrList& entry,
   for (const std::string_view name : absl::StrSplit(
            std::string_view(text.getValue()), ',', absl::SkipEmpty())) {
     const TensorName parts = SplitGraphInput(name);
-    const int port = PortNumber(parts.port).value_or(kMostOutputs);
-    if (parts.node.empty() || port >= kMostOutputs)
+    const int port = PortNumber(parts.port).value_or(kMostTensors);
+    if (parts.node.empty() || port >= kMostTensors)
       return Invalid(Quoted(name), " in ", Quoted(kEntryAttr),
                      " names no tensor");
     names.push_back({LegalName(parts.node, losses), port});
@@ -273,7 +275,7 @@ class MainConverter {
   bool is_runnable_;
   const ModuleState& module_;
   mlir::Builder builder_;
-  NodeList nodes_;
+  NodeNamer nodes_;
 };
 
 }  // namespace

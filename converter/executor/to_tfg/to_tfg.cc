@@ -14,9 +14,11 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/graph/module_ops.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 
 namespace graphlift::executor {
@@ -146,9 +148,9 @@ class FunctionConverter {
                           source_.getSymName());
     }
     ASSIGN_OR_RETURN(mlir::NamedAttrList attrs, PrefixedValues(stated));
-    std::string name = NameIn(argument.getLoc());
+    std::string name = NameIn(argument.getLoc()).str();
     if (!IsArgumentName(name)) name = absl::StrCat("arg", index);
-    attrs.set(tfg::kArgNameAttr, builder_.getStringAttr(nodes_.Take(name)));
+    attrs.set(tfg::kArgNameAttr, nodes_.Take(name));
     if (IsRef(type)) attrs.set(tfg::kArgIsRefAttr, builder_.getUnitAttr());
     if (IsResource(type) && !Subtypes(type).empty()) {
       attrs.set(tfg::kArgHandleDataAttr,
@@ -194,7 +196,7 @@ class FunctionConverter {
   tfg::FuncOp function_;
   const ModuleState& module_;
   mlir::OpBuilder builder_;
-  NodeList nodes_;
+  NodeNamer nodes_;
   llvm::SmallVector<int32_t> resource_arguments_;
   llvm::SmallVector<int32_t> resource_ids_;
 };
@@ -214,7 +216,7 @@ absl::Status AddFunction(mlir::func::FuncOp source, const ModuleState& module,
     return absl::OkStatus();
   }
   // Nodes of that op would turn into calls.
-  if (module.ops.FindBuiltin(source.getSymName()) != nullptr)
+  if (FindBuiltinOp(source.getSymName()) != nullptr)
     return Invalid("TensorFlow has an op of that name; rename the function");
   mlir::OperationState state(PlaceOnly(source.getLoc()),
                              tfg::FuncOp::getOperationName());
@@ -261,18 +263,13 @@ absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
 
 }  // namespace
 
-bool IsExecutorModule(mlir::ModuleOp module) {
-  return !module.getOps<mlir::func::FuncOp>().empty();
-}
-
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
     mlir::ModuleOp module, EntryNodes entry, const proto::OpList& ops,
     const WarningHandler& warn) {
   module.getContext()->loadDialect<tfg::TfgDialect>();
   const std::string place = PlaceOf(module);
-  absl::StatusOr<OpTable> table = OpsOf(module);
+  const absl::StatusOr<OpTable> table = OpsOf(module, ops);
   RETURN_IF_ERROR(AtPlace(table.status(), place));
-  table->Add(ops);
   const absl::StatusOr<mlir::StringAttr> entry_name = EntryName(module);
   RETURN_IF_ERROR(AtPlace(entry_name.status(), place));
   const Effects effects(module, *table);

@@ -40,6 +40,8 @@ struct PipelineOptions {
   // Called after each pass, with one line on what it changed.
   std::function<void(std::string_view pass, std::string_view summary)> report;
   WarningHandler warn;
+  // The SavedModel folder that the module was read from, if any.
+  std::string folder;
 };
 
 // Runs the passes on an outermost module, and verifies it before the first and

@@ -9,19 +9,18 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/graph/attributes.h"
-#include "mlir_bridge/graph/input_layout.h"
+#include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
-#include "proto/ops/tensor_name.h"
 
 namespace graphlift::passes {
 namespace {
 
 constexpr llvm::StringLiteral kOutputShapesKey = "_output_shapes";
+constexpr NameSet::Suffix kSuffix = NameSet::Suffix::kUnderscore;
 
 // A fed tensor, and the edges from it to nodes that stay.
 struct Cut {
@@ -38,8 +37,8 @@ mlir::Operation* EnclosingLoop(mlir::Operation* start) {
   while (!pending.empty()) {
     auto [node, inner_loops] = pending.back();
     pending.pop_back();
-    if (IsOp(node, {"Exit", "RefExit"})) ++inner_loops;
-    if (IsOp(node, {"Enter", "RefEnter"}) && inner_loops-- == 0) return node;
+    if (DataflowOf(node) == Dataflow::kExit) ++inner_loops;
+    if (DataflowOf(node) == Dataflow::kEnter && inner_loops-- == 0) return node;
     for (const mlir::Value operand : node->getOperands()) {
       mlir::Operation* source = SourceOf(operand).node;
       if (seen.insert(source).second) pending.emplace_back(source, inner_loops);
@@ -53,8 +52,8 @@ absl::Status CheckOutsideLoops(
   mlir::Operation* enter = EnclosingLoop(node);
   if (enter == nullptr) return absl::OkStatus();
   const mlir::Attribute frame = FindAttr(enter, "frame_name");
-  for (mlir::Operation* other : Body(node->getParentOp()).Nodes()) {
-    if (IsOp(other, {"Enter", "RefEnter"}) && stays(other) &&
+  for (mlir::Operation* other : BodyOf(node).Nodes()) {
+    if (DataflowOf(other) == Dataflow::kEnter && stays(other) &&
         FindAttr(other, "frame_name") == frame) {
       return Invalid("it is inside the loop that ",
                      Quoted(tfg::NodeName(other)),
@@ -64,40 +63,28 @@ absl::Status CheckOutsideLoops(
   return absl::OkStatus();
 }
 
-std::vector<mlir::OpOperand*> UsesOf(
+std::vector<mlir::OpOperand*> UsesThatStay(
     mlir::Operation* node, llvm::function_ref<bool(mlir::Operation*)> stays) {
-  std::vector<mlir::OpOperand*> uses;
-  for (mlir::OpOperand& use : node->getUses()) {
-    if (llvm::isa<tfg::GetResultOp>(use.getOwner())) {
-      llvm::append_range(uses, UsesOf(use.getOwner(), stays));
-    } else if (stays(use.getOwner())) {
-      uses.push_back(&use);
-    }
-  }
+  std::vector<mlir::OpOperand*> uses = UsesOf(node);
+  std::erase_if(uses,
+                [&](mlir::OpOperand* use) { return !stays(use->getOwner()); });
   return uses;
-}
-
-bool IsSwitch(mlir::Operation* node) {
-  return IsOp(node, {"Switch", "RefSwitch", "_SwitchN"});
-}
-
-bool IsMerge(mlir::Operation* node) {
-  return IsOp(node, {"Merge", "RefMerge"});
 }
 
 // Whether the node has no value while some branch is not taken.
 bool IsInBranch(mlir::Operation* start) {
-  llvm::SetVector<mlir::Operation*> upstream;
-  upstream.insert(start);
-  for (size_t i = 0; i < upstream.size(); ++i) {
-    mlir::Operation* node = upstream[i];
-    if (IsSwitch(node)) return true;
-    if (IsMerge(node) || IsOp(node, {"Exit", "RefExit", "ControlTrigger"}))
-      continue;
-    for (const mlir::Value operand : node->getOperands())
-      upstream.insert(SourceOf(operand).node);
-  }
-  return false;
+  const auto passes_on_deadness = [](mlir::Operation* node) {
+    return !llvm::is_contained(
+        {Dataflow::kMerge, Dataflow::kExit, Dataflow::kControlTrigger},
+        DataflowOf(node));
+  };
+  if (!passes_on_deadness(start)) return false;
+  PostOrder upstream(
+      [&](const Source& source) { return passes_on_deadness(source.node); });
+  upstream.Add(start);
+  return llvm::any_of(upstream.nodes(), [](mlir::Operation* node) {
+    return DataflowOf(node) == Dataflow::kSwitch;
+  });
 }
 
 // A placeholder always has a value, so the `Merge` could take its branch
@@ -108,14 +95,15 @@ absl::Status CheckOutsideBranches(
   llvm::SetVector<mlir::Operation*> downstream;
   downstream.insert(start);
   for (size_t i = 0; i < downstream.size(); ++i) {
-    for (mlir::OpOperand* use : UsesOf(downstream[i], stays)) {
+    for (mlir::OpOperand* use : UsesThatStay(downstream[i], stays)) {
       mlir::Operation* consumer = use->getOwner();
-      if (IsMerge(consumer)) {
+      if (DataflowOf(consumer) == Dataflow::kMerge) {
         return Invalid("it is inside a branch that ",
                        Quoted(tfg::NodeName(consumer)),
                        " merges, which would no longer follow its predicate");
       }
-      if (!IsSwitch(consumer)) downstream.insert(consumer);
+      if (DataflowOf(consumer) != Dataflow::kSwitch)
+        downstream.insert(consumer);
     }
   }
   return absl::OkStatus();
@@ -138,15 +126,15 @@ absl::StatusOr<mlir::Type> FindElementType(const Cut& cut, GraphEdit& edit) {
   for (mlir::OpOperand* use : cut.uses) {
     mlir::Operation* consumer = use->getOwner();
     const std::vector<unsigned> positions = std::move(inputs[consumer]);
-    const proto::OpDef* definition = edit.DefinitionOf(consumer);
-    if (definition == nullptr || positions.empty()) continue;
-    const InputLayout layout(*definition, consumer->getRawDictionaryAttrs());
+    if (positions.empty()) continue;
+    const std::optional<ArgLayout> layout = edit.inputs(consumer);
+    if (!layout) continue;
     for (const unsigned position : positions) {
-      if (layout.IsRef(position)) {
+      if (layout->IsRef(position)) {
         return Invalid("node ", Quoted(tfg::NodeName(consumer)),
                        " needs it as a reference, which a placeholder is not");
       }
-      if (!element) element = layout.ElementType(position);
+      if (!element) element = layout->ElementType(position);
     }
   }
   if (element) return element;
@@ -154,13 +142,13 @@ absl::StatusOr<mlir::Type> FindElementType(const Cut& cut, GraphEdit& edit) {
     const auto stated =
         llvm::dyn_cast_if_present<mlir::TypeAttr>(FindAttr(cut.node, key));
     if (!stated || DataTypeOf(stated.getValue()) == proto::DT_INVALID) continue;
-    edit.report().Warn(absl::StrCat("the type of input ",
-                                    Quoted(tfg::NodeName(cut.node)),
-                                    " is taken from its attribute ",
-                                    Quoted(key), "; --ops can define its op"));
+    edit.report().Warn(
+        absl::StrCat("the type of input ", Quoted(tfg::NodeName(cut.node)),
+                     " is taken from its attribute ", Quoted(key),
+                     "; the option `ops` can define its op"));
     return stated.getValue();
   }
-  return Invalid("its type is not known; --ops can define its op");
+  return Invalid("its type is not known; the option `ops` can define its op");
 }
 
 tf_type::ShapeAttr RecordedShape(const Cut& cut) {
@@ -187,24 +175,15 @@ tf_type::ShapeAttr FindShape(const Cut& cut) {
   return tf_type::ShapeAttr::get(context, {}, /*unranked=*/true);
 }
 
-mlir::Operation* CreatePlaceholder(const Cut& cut, llvm::StringRef name) {
-  mlir::OpBuilder builder(cut.node);
-  const mlir::Type element =
-      LiftDataType(DataTypeOf(cut.element), builder.getContext());
-  mlir::OperationState state(builder.getUnknownLoc(),
-                             tfg::MlirOpName("Placeholder"));
-  state.addAttribute(tfg::kNameAttr, builder.getStringAttr(name));
-  if (const llvm::StringRef device = tfg::NodeDevice(cut.node); !device.empty())
-    state.addAttribute(tfg::kDeviceAttr, builder.getStringAttr(device));
-  state.addAttribute("dtype", mlir::TypeAttr::get(element));
-  state.addAttribute("shape", FindShape(cut));
+NodeSpec PlaceholderFor(const Cut& cut) {
+  mlir::Builder builder(cut.node->getContext());
+  NodeSpec spec = {.op = "Placeholder", .device = tfg::NodeDevice(cut.node)};
+  spec.attrs.set("dtype", mlir::TypeAttr::get(LiftDataType(
+                              DataTypeOf(cut.element), builder.getContext())));
+  spec.attrs.set("shape", FindShape(cut));
   if (const tf_type::ShapeAttr recorded = RecordedShape(cut))
-    state.addAttribute(kOutputShapesKey, builder.getArrayAttr({recorded}));
-  state.addTypes({mlir::UnrankedTensorType::get(element),
-                  tfg::ControlResult(cut.node).getType()});
-  mlir::Operation* placeholder = builder.create(state);
-  for (mlir::OpOperand* use : cut.uses) use->set(placeholder->getResult(0));
-  return placeholder;
+    spec.attrs.set(kOutputShapesKey, builder.getArrayAttr({recorded}));
+  return spec;
 }
 
 absl::StatusOr<std::vector<Cut>> PlanCuts(
@@ -213,7 +192,7 @@ absl::StatusOr<std::vector<Cut>> PlanCuts(
   RETURN_IF_ERROR(CheckOutsideLoops(node, stays));
   RETURN_IF_ERROR(CheckOutsideBranches(node, stays));
   std::map<int64_t, std::vector<mlir::OpOperand*>> uses;
-  for (mlir::OpOperand* use : UsesOf(node, stays))
+  for (mlir::OpOperand* use : UsesThatStay(node, stays))
     uses[SourceOf(use->get()).port].push_back(use);
   std::vector<Cut> cuts;
   for (const int64_t port : feed.ports) {
@@ -223,18 +202,12 @@ absl::StatusOr<std::vector<Cut>> PlanCuts(
   return cuts;
 }
 
-std::string FreeName(std::string name, llvm::StringSet<>& taken) {
-  while (!taken.insert(name).second) name += "_";
-  return name;
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
     const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
-    GraphEdit& edit) {
-  std::vector<mlir::Operation*> placeholders;
-  if (feeds.empty()) return placeholders;
+    BodyEdit& nodes) {
+  GraphEdit& edit = nodes.graph();
   std::vector<Cut> cuts;
   for (const auto& [node, feed] : feeds) {
     const auto planned = PlanCuts(node, feed, stays, edit);
@@ -242,34 +215,32 @@ absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
         Within(planned.status(), "input", tfg::NodeName(node).str()));
     llvm::append_range(cuts, *planned);
   }
-  const Body graph = *edit.graph();
-  llvm::StringSet<> taken;
-  for (const auto& [name, node] : graph.NodesByName()) taken.insert(name);
-  std::map<std::pair<std::string, int64_t>, std::string> new_names;
+  std::vector<mlir::Operation*> placeholders;
   for (const Cut& cut : cuts) {
-    const std::string old_name = tfg::NodeName(cut.node).str();
-    std::string name = old_name;
-    if (cut.port != 0 || stays(cut.node)) {
-      name = FreeName(absl::StrCat(old_name, "_", cut.port), taken);
-      new_names[{old_name, cut.port}] = name + ":0";
+    const std::string fed = tfg::NodeName(cut.node).str();
+    NodeSpec spec = PlaceholderFor(cut);
+    mlir::Operation* placeholder = nullptr;
+    std::string purpose;
+    if (cut.port == 0 && !stays(cut.node)) {
+      placeholder = nodes.AddInPlaceOf(cut.node, std::move(spec));
+    } else {
+      const std::string name = absl::StrCat(fed, "_", cut.port);
+      spec.name = name;
+      placeholder = nodes.Add(std::move(spec), cut.node, kSuffix);
+      nodes.Redirect(cut.node, cut.port,
+                     tfg::NodeName(placeholder).str() + ":0");
+      purpose = " for " + Quoted(absl::StrCat(fed, ":", cut.port));
     }
-    placeholders.push_back(CreatePlaceholder(cut, name));
-    edit.report().Note(absl::StrCat(
-        "made ", Quoted(name), " a placeholder of ", Describe(cut.element),
-        name == old_name
-            ? ""
-            : " for " + Quoted(absl::StrCat(old_name, ":", cut.port))));
-    if (stays(cut.node)) continue;
-    tfg::ControlResult(cut.node).replaceAllUsesWith(
-        tfg::ControlResult(placeholders.back()));
+    for (mlir::OpOperand* use : cut.uses) use->set(placeholder->getResult(0));
+    if (!stays(cut.node)) {
+      tfg::ControlResult(cut.node).replaceAllUsesWith(
+          tfg::ControlResult(placeholder));
+    }
+    edit.report().Note(absl::StrCat("made ", Quoted(tfg::NodeName(placeholder)),
+                                    " a placeholder of ", Describe(cut.element),
+                                    purpose));
+    placeholders.push_back(placeholder);
   }
-  edit.VisitReferences(graph, [&](std::string& text, const Holder& holder) {
-    const TensorName name = SplitGraphInput(text);
-    if (name.port.empty() || holder.grip == Grip::kOpaque) return;
-    const auto found =
-        new_names.find({std::string(name.node), *PortNumber(name.port)});
-    if (found != new_names.end()) text = found->second;
-  });
   return placeholders;
 }
 
@@ -283,7 +254,7 @@ void AddToSignatures(mlir::Operation* placeholder, GraphEdit& edit) {
     dependents.insert(tfg::NodeName(reached[i]));
     reached.insert_range(reached[i]->getUsers());
   }
-  const Body graph(placeholder->getParentOp());
+  const Body graph = BodyOf(placeholder);
   const auto names_any = [&](auto& tensors, const auto& nodes) {
     return llvm::any_of(tensors, [&](auto& entry) {
       return llvm::any_of(NamesIn(entry.second), [&](std::string* name) {
@@ -299,9 +270,9 @@ void AddToSignatures(mlir::Operation* placeholder, GraphEdit& edit) {
         names_any(inputs, llvm::DenseSet<llvm::StringRef>{name})) {
       continue;
     }
-    llvm::StringSet<> taken;
-    taken.insert_range(SortedKeys(inputs));
-    const std::string input = FreeName(name.str(), taken);
+    NameSet taken(graph.context());
+    for (const auto& [other, info] : inputs) taken.Insert(other);
+    const std::string input = taken.Take(name, kSuffix).str();
     proto::TensorInfo& info = inputs[input];
     info.set_name(name.str() + ":0");
     info.set_dtype(DataTypeOf(placeholder->getResult(0).getType()));

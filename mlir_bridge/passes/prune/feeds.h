@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "mlir_bridge/graph/graph_edit.h"
+#include "mlir_bridge/graph/body_edit.h"
 
 namespace graphlift::passes {
 
@@ -28,7 +28,7 @@ using Feeds = llvm::MapVector<mlir::Operation*, Feed>;
 // remove the nodes that go.
 absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
     const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
-    GraphEdit& edit);
+    BodyEdit& nodes);
 
 // Makes the placeholder an input of each signature that depends on it.
 void AddToSignatures(mlir::Operation* placeholder, GraphEdit& edit);

@@ -7,9 +7,9 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "mlir_bridge/graph/output_layout.h"
-#include "mlir_bridge/graph/ref_types.h"
+#include "mlir_bridge/graph/body_edit.h"
 #include "mlir_bridge/graph/trim.h"
+#include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/prune/feeds.h"
@@ -27,15 +27,19 @@ namespace {
 // Marks the nodes of a body that are needed, and stops at fed tensors.
 class Liveness {
  public:
-  Liveness(Body body, Feeds& feeds)
-      : body_(body), nodes_(body.NodesByName()), feeds_(feeds) {}
+  Liveness(const BodyEdit& nodes, Feeds& feeds)
+      : nodes_(nodes),
+        body_(nodes.body()),
+        feeds_(feeds),
+        live_([this](const Source& source) { return !IsFed(source); }) {}
+  Liveness(const Liveness&) = delete;
 
-  bool IsLive(mlir::Operation* node) const { return live_.contains(node); }
+  bool IsLive(mlir::Operation* node) const { return live_.Contains(node); }
 
   // Its node is null if the body has none of that name.
   Source Find(llvm::StringRef text) const {
-    if (mlir::Operation* node = nodes_.lookup(text)) return {.node = node};
-    return {.node = nodes_.lookup(body_.NodeIn(text)),
+    if (mlir::Operation* node = nodes_.Find(text)) return {.node = node};
+    return {.node = nodes_.Find(body_.NodeIn(text)),
             .port = PortNumber(SplitGraphInput(text).port).value_or(0)};
   }
 
@@ -49,10 +53,8 @@ class Liveness {
 
   void Keep(const Source& source) {
     Mark(source);
-    while (!pending_.empty()) {
-      mlir::Operation* node = pending_.pop_back_val();
-      for (const mlir::Value operand : node->getOperands())
-        Mark(SourceOf(operand));
+    while (followed_ < live_.nodes().size()) {
+      mlir::Operation* node = live_.nodes()[followed_++];
       for (const size_t dependency : triggered_.lookup(node)) {
         for (const std::string& name : std::exchange(needs_[dependency], {}))
           Mark(Find(name));
@@ -68,23 +70,26 @@ class Liveness {
 
  private:
   void Mark(const Source& source) {
-    if (source.node == nullptr) return;
-    if (auto* fed = feeds_.find(source.node); fed != feeds_.end()) {
-      Feed& feed = fed->second;
-      if (source.port == kControlPort) return;
-      if (feed.is_whole) feed.ports.insert(source.port);
-      if (feed.ports.contains(source.port)) return;
-    }
-    if (live_.insert(source.node).second) pending_.push_back(source.node);
+    if (source.node != nullptr && !IsFed(source)) live_.Add(source.node);
   }
 
+  // Also notes that the tensor is in use.
+  bool IsFed(const Source& source) {
+    auto* fed = feeds_.find(source.node);
+    if (fed == feeds_.end()) return false;
+    if (source.port == kControlPort) return true;
+    Feed& feed = fed->second;
+    if (feed.is_whole) feed.ports.insert(source.port);
+    return feed.ports.contains(source.port);
+  }
+
+  const BodyEdit& nodes_;
   Body body_;
-  llvm::DenseMap<llvm::StringRef, mlir::Operation*> nodes_;
   Feeds& feeds_;
   llvm::DenseMap<mlir::Operation*, llvm::SmallVector<size_t, 1>> triggered_;
   std::vector<std::vector<std::string>> needs_;
-  llvm::DenseSet<mlir::Operation*> live_;
-  llvm::SmallVector<mlir::Operation*> pending_;
+  PostOrder live_;
+  size_t followed_ = 0;  // How many of them have had their dependencies kept.
 };
 
 bool IsEssential(const Holder& holder) {
@@ -92,16 +97,16 @@ bool IsEssential(const Holder& holder) {
 }
 
 // TensorFlow runs the stateful nodes of a function even if nothing uses them.
-bool MayHaveSideEffects(mlir::Operation* node, const GraphEdit& edit) {
-  const proto::OpDef* definition = edit.DefinitionOf(node);
-  return definition == nullptr || definition->is_stateful() ||
-         (definition->output_arg().empty() && !IsOp(node, {"NoOp"})) ||
-         TakesRef(*definition);
+bool MayHaveSideEffects(mlir::Operation* node, const Graph& graph) {
+  const OpInfo* op = graph.op(node);
+  return op == nullptr || op->definition().is_stateful() || op->takes_ref() ||
+         (op->definition().output_arg().empty() && !IsOp(node, {"NoOp"}));
 }
 
 void PruneFunction(Body body, GraphEdit& edit) {
+  BodyEdit nodes(body, edit);
   Feeds none;
-  Liveness liveness(body, none);
+  Liveness liveness(nodes, none);
   liveness.Keep({.node = &body.block().back()});
   for (mlir::Operation* node : body.Nodes()) {
     if (MayHaveSideEffects(node, edit)) liveness.Keep({.node = node});
@@ -111,13 +116,17 @@ void PruneFunction(Body body, GraphEdit& edit) {
   });
   const std::vector<mlir::Operation*> dead = liveness.DeadNodes();
   edit.report().Count("removed # node(s) in functions", dead.size());
-  edit.Remove(body, dead);
+  for (mlir::Operation* node : dead) nodes.Erase(node);
+  nodes.Commit();
 }
 
 class GraphPruner {
  public:
   GraphPruner(Body graph, GraphEdit& edit)
-      : graph_(graph), edit_(edit), liveness_(graph, feeds_) {}
+      : graph_(graph),
+        edit_(edit),
+        nodes_(graph, edit),
+        liveness_(nodes_, feeds_) {}
 
   absl::Status Run(llvm::ArrayRef<std::string> outputs,
                    llvm::ArrayRef<std::string> inputs) {
@@ -148,10 +157,7 @@ class GraphPruner {
   }
 
   absl::Status CheckPort(const Source& source) const {
-    const proto::OpDef* definition = edit_.DefinitionOf(source.node);
-    if (definition == nullptr) return absl::OkStatus();
-    const std::optional<OutputLayout> layout = OutputLayout::Resolve(
-        *definition, source.node->getRawDictionaryAttrs());
+    const std::optional<ArgLayout> layout = edit_.outputs(source.node);
     if (!layout || source.port < layout->size()) return absl::OkStatus();
     return AtNode(Invalid("it has no output ", source.port), source.node);
   }
@@ -174,7 +180,7 @@ class GraphPruner {
   absl::Status CheckEssentialsAreNotCut() {
     if (feeds_.empty()) return absl::OkStatus();
     Feeds none;
-    Liveness essential(graph_, none);
+    Liveness essential(nodes_, none);
     absl::Status refusal;
     edit_.VisitReferences(graph_, [&](std::string& name, const Holder& holder) {
       if (!refusal.ok() || !IsEssential(holder)) return;
@@ -237,7 +243,7 @@ class GraphPruner {
     };
     std::vector<mlir::Operation*> dead = liveness_.DeadNodes();
     ASSIGN_OR_RETURN(const std::vector<mlir::Operation*> placeholders,
-                     InsertPlaceholders(feeds_, stays, edit_));
+                     InsertPlaceholders(feeds_, stays, nodes_));
     int64_t removed = dead.size();
     for (const auto& [node, feed] : feeds_) {
       if (stays(node)) continue;
@@ -248,13 +254,15 @@ class GraphPruner {
       }
     }
     edit_.report().Count("removed # node(s)", removed);
-    edit_.Remove(graph_, dead);
+    for (mlir::Operation* node : dead) nodes_.Erase(node);
+    nodes_.Commit();
     for (mlir::Operation* node : placeholders) AddToSignatures(node, edit_);
     return absl::OkStatus();
   }
 
   Body graph_;
   GraphEdit& edit_;
+  BodyEdit nodes_;
   Feeds feeds_;
   std::vector<mlir::Operation*> given_placeholders_;
   Liveness liveness_;
@@ -273,7 +281,7 @@ class Prune : public impl::PruneBase<Prune> {
   }
 
   absl::Status Apply(GraphEdit& edit) override {
-    const std::optional<Body> graph = edit.graph();
+    const std::optional<Body> graph = edit.main();
     if (!graph) return NoSuchNode(outputs.front(), {});
     RETURN_IF_ERROR(GraphPruner(*graph, edit).Run(*outputs, *inputs));
     DropUnusedFunctions(edit, [&](Body body) { PruneFunction(body, edit); });

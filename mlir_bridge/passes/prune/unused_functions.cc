@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
+#include "mlir_bridge/graph/calls.h"
 
 namespace graphlift::passes {
 namespace {
@@ -15,88 +13,31 @@ namespace {
 // Grappler may swap a call for any function that has the same value here.
 constexpr llvm::StringLiteral kInterfaceAttr = "tf.api_implements";
 
-// Searches names, not functions: gradients hang on ops, and on names that only
-// occur in attributes.
-class NameSearch {
- public:
-  void Link(llvm::StringRef from, llvm::StringRef to) {
-    links_[from].push_back(to.str());
+void ReachFrom(Body body, NameFinder& names, CallGraph& calls) {
+  const auto reach = [&](mlir::StringAttr name) { calls.Reach(name); };
+  for (mlir::Operation* node : body.Nodes()) {
+    calls.Reach(tfg::TensorFlowOpName(node->getName()));
+    names.Search(node, reach);
   }
-  bool HasReached(llvm::StringRef name) const {
-    return reached_.contains(name);
+  if (body.function()) names.Search(body.function(), reach);
+}
+
+void ReachFrom(const proto::SavedObjectGraph& objects, CallGraph& calls) {
+  for (const auto& [name, function] : objects.concrete_functions())
+    calls.Reach(name);
+  for (const proto::SavedObject& object : objects.nodes()) {
+    for (const std::string& name : object.function().concrete_functions())
+      calls.Reach(name);
+    calls.Reach(object.bare_concrete_function().concrete_function_name());
+    calls.Reach(object.captured_tensor().concrete_function());
   }
+}
 
-  void Reach(llvm::StringRef name) {
-    if (const auto [entry, is_new] = reached_.insert(name); is_new)
-      pending_.push_back(entry->getKey());
-  }
-
-  // Strings count too, as in `backward_function_name` or `_gradient_op_type`.
-  void ReachFrom(mlir::Attribute root) {
-    llvm::SmallVector<mlir::Attribute> attrs = {root};
-    while (!attrs.empty()) {
-      const mlir::Attribute attr = attrs.pop_back_val();
-      if (!attr || !seen_.insert(attr).second) continue;
-      if (const auto text = llvm::dyn_cast<mlir::StringAttr>(attr)) {
-        Reach(text.getValue());
-      } else if (const auto symbol =
-                     llvm::dyn_cast<mlir::SymbolRefAttr>(attr)) {
-        Reach(symbol.getRootReference());
-      } else if (const auto func = llvm::dyn_cast<tf_type::FuncAttr>(attr)) {
-        attrs.append({func.getFunction(), func.getAttrs()});
-      } else if (const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr)) {
-        llvm::append_range(attrs, items);
-      } else if (const auto map = llvm::dyn_cast<mlir::DictionaryAttr>(attr)) {
-        for (const mlir::NamedAttribute entry : map) {
-          if (entry.getName() != tfg::kArgNameAttr)
-            attrs.push_back(entry.getValue());
-        }
-      }
-    }
-  }
-
-  void ReachFrom(Body body) {
-    for (mlir::Operation* node : body.Nodes()) {
-      Reach(tfg::TensorFlowOpName(node->getName()));
-      for (const mlir::NamedAttribute attr : node->getRawDictionaryAttrs()) {
-        if (!tfg::IsNodeField(attr.getName())) ReachFrom(attr.getValue());
-      }
-    }
-    if (body.function()) ReachFrom(body.function()->getAttrDictionary());
-  }
-
-  void ReachFrom(const proto::SavedObjectGraph& objects) {
-    for (const auto& [name, function] : objects.concrete_functions())
-      Reach(name);
-    for (const proto::SavedObject& object : objects.nodes()) {
-      for (const std::string& name : object.function().concrete_functions())
-        Reach(name);
-      Reach(object.bare_concrete_function().concrete_function_name());
-      Reach(object.captured_tensor().concrete_function());
-    }
-  }
-
-  // Calls `visit` with each name as it is reached, which may reach more.
-  void Run(llvm::function_ref<void(llvm::StringRef)> visit) {
-    while (!pending_.empty()) {
-      const llvm::StringRef name = pending_.pop_back_val();
-      visit(name);
-      for (const std::string& linked : links_.lookup(name)) Reach(linked);
-    }
-  }
-
- private:
-  llvm::StringMap<std::vector<std::string>> links_;
-  llvm::StringSet<> reached_;
-  llvm::SmallVector<llvm::StringRef> pending_;
-  llvm::DenseSet<mlir::Attribute> seen_;
-};
-
-void DropGradients(const NameSearch& search, proto::FunctionDefLibrary& library,
+void DropGradients(const CallGraph& calls, proto::FunctionDefLibrary& library,
                    Report& report) {
   const auto drop_unless_reached = [&](auto& entries, auto key) {
     const auto is_unused = [&](const auto& entry) {
-      return !search.HasReached((entry.*key)());
+      return !calls.HasReached((entry.*key)());
     };
     const auto end = std::remove_if(entries.begin(), entries.end(), is_unused);
     report.Count("dropped # gradient(s)", entries.end() - end);
@@ -112,37 +53,37 @@ void DropGradients(const NameSearch& search, proto::FunctionDefLibrary& library,
 
 void DropUnusedFunctions(GraphEdit& edit,
                          llvm::function_ref<void(Body)> prepare) {
-  NameSearch search;
-  llvm::StringMap<tfg::FuncOp> functions;
+  CallGraph calls;
   for (tfg::FuncOp function : edit.module().getOps<tfg::FuncOp>()) {
-    functions[function.getSymName()] = function;
     if (const auto name =
             function->getAttrOfType<mlir::StringAttr>(kInterfaceAttr)) {
-      search.Link(name.getValue(), function.getSymName());
+      calls.Link(name.getValue(), function.getSymName());
     }
   }
   const proto::FunctionDefLibrary& library = edit.rest().library();
   for (const proto::GradientDef& entry : library.gradient())
-    search.Link(entry.function_name(), entry.gradient_func());
+    calls.Link(entry.function_name(), entry.gradient_func());
   for (const proto::RegisteredGradient& entry : library.registered_gradients())
-    search.Link(entry.registered_op_type(), entry.gradient_func());
+    calls.Link(entry.registered_op_type(), entry.gradient_func());
 
-  if (edit.graph()) search.ReachFrom(*edit.graph());
-  search.ReachFrom(edit.meta_graph().object_graph_def());
-  search.Run([&](llvm::StringRef name) {
-    const tfg::FuncOp function = functions.lookup(name);
+  NameFinder names({.strings = true});
+  if (edit.main()) ReachFrom(*edit.main(), names, calls);
+  ReachFrom(edit.meta_graph().object_graph_def(), calls);
+  calls.Search([&](llvm::StringRef name) {
+    const tfg::FuncOp function = edit.function(name);
     if (!function) return;
     prepare(Body(function));
-    search.ReachFrom(Body(function));
+    ReachFrom(Body(function), names, calls);
   });
 
-  for (const auto& [name, function] : functions) {
-    if (search.HasReached(name)) continue;
+  for (tfg::FuncOp function :
+       llvm::make_early_inc_range(edit.module().getOps<tfg::FuncOp>())) {
+    if (calls.HasReached(function.getSymName())) continue;
     edit.Remove(function);
     edit.report().Count("dropped # function(s)");
   }
   if (edit.rest().has_library())
-    DropGradients(search, *edit.rest().mutable_library(), edit.report());
+    DropGradients(calls, *edit.rest().mutable_library(), edit.report());
 }
 
 }  // namespace graphlift::passes

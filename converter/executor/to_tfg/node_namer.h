@@ -1,42 +1,31 @@
-// The nodes of one `tfg` graph or function, and their unique names.
+// Adds the nodes of one `tfg` graph or function. Names are given last, so that
+// inputs and outputs get theirs, and each node its own where it can.
 
-#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_NODE_LIST_H_
-#define GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_NODE_LIST_H_
+#ifndef GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_NODE_NAMER_H_
+#define GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_NODE_NAMER_H_
 
 #include <string>
 
 #include "converter/executor/losses.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringMap.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Operation.h"
+#include "mlir_bridge/graph/create_node.h"
+#include "mlir_bridge/graph/name_set.h"
 
 namespace graphlift::executor {
 
-using Values = llvm::SmallVector<mlir::Value>;
-
-struct NodeSpec {
-  std::string op;
-  // The name that it asks for, which may be empty, taken or not legal.
-  std::string name;
-  mlir::Location location;
-  Values inputs;
-  Values controls;
-  llvm::SmallVector<mlir::Type> results;
-  // Keyed as AttrValues are.
-  mlir::NamedAttrList attrs;
-  llvm::StringRef device;
-};
-
-class NodeList {
+class NodeNamer {
  public:
-  NodeList(mlir::Block& block, mlir::MLIRContext* context, Losses& losses)
-      : block_(block), builder_(context), losses_(losses) {
+  NodeNamer(mlir::Block& block, mlir::MLIRContext* context, Losses& losses)
+      : block_(block), builder_(context), losses_(losses), names_(context) {
     builder_.setInsertionPointToEnd(&block);
   }
 
-  mlir::Operation* Add(const NodeSpec& spec);
+  // Its name may be empty, taken or not legal. Its attributes are keyed as
+  // AttrValues are, and its results have the types of the dialect.
+  mlir::Operation* Add(NodeSpec spec);
   // An Identity, or an IdentityN of several values.
   mlir::Operation* AddIdentity(const Values& values, const Values& controls,
                                mlir::Location location);
@@ -44,9 +33,9 @@ class NodeList {
   // One control token that waits for all of `controls`.
   mlir::Value Join(const Values& controls, mlir::Location location);
 
-  bool IsTaken(llvm::StringRef name) const { return taken_.contains(name); }
+  bool IsTaken(llvm::StringRef name) const { return names_.Contains(name); }
   // Takes `name`, or else the first free one with a number appended.
-  std::string Take(llvm::StringRef name);
+  mlir::StringAttr Take(llvm::StringRef name) { return names_.Take(name); }
   // Names a node at once, ahead of all that wait for `NameTheRest`.
   void Name(mlir::Operation* node, llvm::StringRef name);
   // Names `node` so, unless it has or wants another name or `name` is taken.
@@ -62,16 +51,15 @@ class NodeList {
   mlir::OpBuilder builder_;
   Losses& losses_;
   llvm::DenseMap<mlir::Operation*, std::string> wanted_;
-  // For each name, the last number that was appended to it.
-  llvm::StringMap<int> taken_;
+  NameSet names_;
 };
 
 // Replaces what a node's name cannot have with dots.
 std::string LegalName(llvm::StringRef name, Losses& losses);
 
 // The node's name in a location. Empty if there is none.
-std::string NameIn(mlir::Location location);
+llvm::StringRef NameIn(mlir::Location location);
 
 }  // namespace graphlift::executor
 
-#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_NODE_LIST_H_
+#endif  // GRAPHLIFT_CONVERTER_EXECUTOR_TO_TFG_NODE_NAMER_H_

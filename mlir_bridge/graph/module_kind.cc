@@ -1,0 +1,39 @@
+#include "mlir_bridge/graph/module_kind.h"
+
+#include "mlir_bridge/dialect/tfg.h"
+#include "mlir_bridge/values/locations.h"
+#include "proto/base/status.h"
+
+namespace graphlift {
+
+absl::StatusOr<ModuleKind> KindOf(mlir::ModuleOp module) {
+  mlir::Block& body = *module.getBody();
+  const auto is_function = [](mlir::Operation& op) {
+    return op.getName().getStringRef() == "func.func";
+  };
+  if (llvm::any_of(body, llvm::IsaPred<tfg::GraphOp, tfg::FuncOp>) ||
+      llvm::none_of(body, is_function)) {
+    return ModuleKind::kTfg;
+  }
+  mlir::Operation* foreign = nullptr;
+  const mlir::WalkResult search =
+      module.walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation* op) {
+        const llvm::StringRef dialect = op->getName().getDialectNamespace();
+        if (dialect == "tf" || dialect == "tf_executor")
+          return mlir::WalkResult::interrupt();
+        // A function may only pass on its arguments, or give constants.
+        if (foreign == nullptr && dialect != "builtin" && dialect != "func" &&
+            op->getName().getStringRef() != "arith.constant") {
+          foreign = op;
+        }
+        return mlir::WalkResult::advance();
+      });
+  if (search.wasInterrupted() || foreign == nullptr)
+    return ModuleKind::kExecutor;
+  return AtPlace(Invalid("the op ", Quoted(foreign->getName().getStringRef()),
+                         " has no GraphDef form, and the module has no op of "
+                         "TensorFlow's dialects"),
+                 PlaceOf(foreign));
+}
+
+}  // namespace graphlift
