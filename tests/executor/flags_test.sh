@@ -4,6 +4,7 @@ set -euo pipefail
 
 graphlift=$PWD/graphlift
 model=$PWD/testdata/executor/scale.pbtxt
+page=$PWD/docs/executor.md
 cd "$TEST_TMPDIR"
 
 fail() {
@@ -43,6 +44,12 @@ prints '"_Arg"' --mlir-to-graphdef ours.mlir
 prints '"_Retval"' export ours.mlir --entry=arg-retval
 prints '"Placeholder"' export ours.mlir
 prints '"Placeholder"' --mlir-to-graphdef ours.mlir --entry=placeholders
+
+# The example in the docs is what the program writes.
+"$graphlift" "${executor[@]}" --inputs=x --input-shapes='?,3' --outputs=y --prune |
+  sed 's/^ *//; s/ loc(unknown)//' >example.mlir
+shown=$(sed -n '/^```mlir/,/^```$/{//!p}' "$page" | sed 's/^ *//')
+[[ -n $shown && -z $(grep -vxFf example.mlir <<<"$shown") ]]
 
 # Every form of the IR gives the same graph.
 "$graphlift" "${executor[@]}" -o whole.mlirbc
