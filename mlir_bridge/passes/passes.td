@@ -39,9 +39,10 @@ def Prune : GraphPass<"prune"> {
     | list of nodes | loses the nodes that go |
     | collection of unknown form | the nodes that it mentions stay |
 
-    A colocation with a node that goes is dropped. An input is refused if a
-    remaining node needs it as a reference, or if it lies in a loop or in a
-    branch of a conditional that remains.
+    A table, an iterator or a variable that stays while every node that fills it
+    goes gets a warning. A colocation with a node that goes is dropped. An input
+    is refused if a remaining node needs it as a reference, or if it lies in a
+    loop or in a branch of a conditional that remains.
   }];
   let options = [
     ListOption<"outputs", "outputs", "std::string",

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
-#include "mlir_bridge/graph/attributes.h"
 #include "mlir_bridge/graph/body_edit.h"
+#include "mlir_bridge/graph/resource_names.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "proto/base/nearest_names.h"
@@ -18,31 +18,6 @@ namespace graphlift::passes {
 #include "mlir_bridge/passes/passes.h.inc"
 
 namespace {
-
-// The attribute that names the node's resource, if the node's own name stands
-// in for it while it is empty.
-std::optional<llvm::StringRef> ResourceNameKey(mlir::Operation* node) {
-  if (IsOp(node, {"TemporaryVariable"})) return "var_name";
-  const auto shares = llvm::dyn_cast_if_present<mlir::BoolAttr>(
-      FindAttr(node, "use_node_name_sharing"));
-  if ((shares && shares.getValue()) ||
-      IsOp(node,
-           {"Variable", "VariableV2", "AddSparseToTensorsMap",
-            "AddManySparseToTensorsMap", "Batch", "BatchFunction", "Unbatch",
-            "UnbatchGrad", "Stage", "MapStage", "OrderedMapStage"})) {
-    return "shared_name";
-  }
-  return std::nullopt;
-}
-
-void PinResourceName(mlir::Operation* node, Report& report) {
-  const std::optional<llvm::StringRef> key = ResourceNameKey(node);
-  if (!key) return;
-  const mlir::Attribute stated = FindAttr(node, *key);
-  if (stated && stated != mlir::StringAttr::get(node->getContext())) return;
-  SetAttr(node, *key, {node->getDiscardableAttr(tfg::kNameAttr)});
-  report.Note("kept the old name as " + Quoted(*key));
-}
 
 // A Saver that is built from the collections keys each variable by its name.
 void WarnOfCheckpoints(Body graph, llvm::StringRef name, GraphEdit& edit) {
@@ -76,7 +51,8 @@ absl::Status RenameNode(mlir::Operation* node, llvm::StringRef to,
                            "edit; take that collection out of the MLIR first"));
   });
   RETURN_IF_ERROR(refusal);
-  PinResourceName(node, edit.report());
+  if (const std::optional<llvm::StringRef> key = PinResourceName(node))
+    edit.report().Note("kept the old name as " + Quoted(*key));
   if (!body.function()) WarnOfCheckpoints(body, from, edit);
   edit.report().Count(
       body.function() ? llvm::StringLiteral("renamed a node in # function(s)")

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,14 +9,14 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/body_edit.h"
+#include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/graph/trim.h"
-#include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/prune/feeds.h"
+#include "mlir_bridge/passes/prune/liveness.h"
 #include "mlir_bridge/passes/prune/unused_functions.h"
 #include "proto/base/status.h"
-#include "proto/ops/tensor_name.h"
 
 namespace graphlift::passes {
 
@@ -23,74 +24,6 @@ namespace graphlift::passes {
 #include "mlir_bridge/passes/passes.h.inc"
 
 namespace {
-
-// Marks the nodes of a body that are needed, and stops at fed tensors.
-class Liveness {
- public:
-  Liveness(const BodyEdit& nodes, Feeds& feeds)
-      : nodes_(nodes),
-        body_(nodes.body()),
-        feeds_(feeds),
-        live_([this](const Source& source) { return !IsFed(source); }) {}
-  Liveness(const Liveness&) = delete;
-
-  bool IsLive(mlir::Operation* node) const { return live_.Contains(node); }
-
-  // Its node is null if the body has none of that name.
-  Source Find(llvm::StringRef text) const {
-    if (mlir::Operation* node = nodes_.Find(text)) return {.node = node};
-    return {.node = nodes_.Find(body_.NodeIn(text)),
-            .port = PortNumber(SplitGraphInput(text).port).value_or(0)};
-  }
-
-  void AddDependencies(std::vector<Dependency> dependencies) {
-    for (Dependency& dependency : dependencies) {
-      for (const std::string& trigger : dependency.triggers)
-        triggered_[Find(trigger).node].push_back(needs_.size());
-      needs_.push_back(std::move(dependency.needs));
-    }
-  }
-
-  void Keep(const Source& source) {
-    Mark(source);
-    while (followed_ < live_.nodes().size()) {
-      mlir::Operation* node = live_.nodes()[followed_++];
-      for (const size_t dependency : triggered_.lookup(node)) {
-        for (const std::string& name : std::exchange(needs_[dependency], {}))
-          Mark(Find(name));
-      }
-    }
-  }
-
-  std::vector<mlir::Operation*> DeadNodes() const {
-    std::vector<mlir::Operation*> nodes = body_.Nodes();
-    std::erase_if(nodes, [&](mlir::Operation* node) { return IsLive(node); });
-    return nodes;
-  }
-
- private:
-  void Mark(const Source& source) {
-    if (source.node != nullptr && !IsFed(source)) live_.Add(source.node);
-  }
-
-  // Also notes that the tensor is in use.
-  bool IsFed(const Source& source) {
-    auto* fed = feeds_.find(source.node);
-    if (fed == feeds_.end()) return false;
-    if (source.port == kControlPort) return true;
-    Feed& feed = fed->second;
-    if (feed.is_whole) feed.ports.insert(source.port);
-    return feed.ports.contains(source.port);
-  }
-
-  const BodyEdit& nodes_;
-  Body body_;
-  Feeds& feeds_;
-  llvm::DenseMap<mlir::Operation*, llvm::SmallVector<size_t, 1>> triggered_;
-  std::vector<std::vector<std::string>> needs_;
-  PostOrder live_;
-  size_t followed_ = 0;  // How many of them have had their dependencies kept.
-};
 
 bool IsEssential(const Holder& holder) {
   return holder.grip == Grip::kEssential || holder.grip == Grip::kOpaque;
@@ -105,8 +38,7 @@ bool MayHaveSideEffects(mlir::Operation* node, const Graph& graph) {
 
 void PruneFunction(Body body, GraphEdit& edit) {
   BodyEdit nodes(body, edit);
-  Feeds none;
-  Liveness liveness(nodes, none);
+  Liveness liveness(nodes);
   liveness.Keep({.node = &body.block().back()});
   for (mlir::Operation* node : body.Nodes()) {
     if (MayHaveSideEffects(node, edit)) liveness.Keep({.node = node});
@@ -126,7 +58,7 @@ class GraphPruner {
       : graph_(graph),
         edit_(edit),
         nodes_(graph, edit),
-        liveness_(nodes_, feeds_) {}
+        liveness_(nodes_, &feeds_) {}
 
   absl::Status Run(llvm::ArrayRef<std::string> outputs,
                    llvm::ArrayRef<std::string> inputs) {
@@ -179,8 +111,7 @@ class GraphPruner {
   // Nobody would feed a placeholder while a model loads.
   absl::Status CheckEssentialsAreNotCut() {
     if (feeds_.empty()) return absl::OkStatus();
-    Feeds none;
-    Liveness essential(nodes_, none);
+    Liveness essential(nodes_);
     absl::Status refusal;
     edit_.VisitReferences(graph_, [&](std::string& name, const Holder& holder) {
       if (!refusal.ok() || !IsEssential(holder)) return;
@@ -237,10 +168,25 @@ class GraphPruner {
     return sources;
   }
 
+  void WarnOfLostInitializers(
+      llvm::function_ref<bool(mlir::Operation*)> stays) {
+    std::vector<Initializer> lost = FindLostInitializers(edit_, graph_, stays);
+    const auto variables = std::ranges::stable_partition(
+        lost, [](Initializer each) { return !IsVariable(each.resource); });
+    const llvm::ArrayRef<Initializer> all = lost;
+    for (const auto kind :
+         {all.drop_back(variables.size()), all.take_back(variables.size())}) {
+      if (kind.empty()) continue;
+      edit_.report().Warn(DescribeLoss(kind) +
+                          "; name it among the outputs to keep it");
+    }
+  }
+
   absl::Status Cut() {
     const auto stays = [&](mlir::Operation* op) {
       return liveness_.IsLive(op);
     };
+    WarnOfLostInitializers(stays);
     std::vector<mlir::Operation*> dead = liveness_.DeadNodes();
     ASSIGN_OR_RETURN(const std::vector<mlir::Operation*> placeholders,
                      InsertPlaceholders(feeds_, stays, nodes_));

@@ -1,0 +1,23 @@
+// Some nodes name their resource after themselves, unless an attribute names
+// it.
+
+#ifndef GRAPHLIFT_MLIR_BRIDGE_GRAPH_RESOURCE_NAMES_H_
+#define GRAPHLIFT_MLIR_BRIDGE_GRAPH_RESOURCE_NAMES_H_
+
+#include <optional>
+
+#include "llvm/ADT/StringRef.h"
+#include "mlir/IR/Operation.h"
+
+namespace graphlift {
+
+// That attribute, for such a node.
+std::optional<llvm::StringRef> ResourceNameKey(mlir::Operation* node);
+
+// Writes the node's name there if it stands in for it, so that the node can be
+// renamed. Gives the attribute if so.
+std::optional<llvm::StringRef> PinResourceName(mlir::Operation* node);
+
+}  // namespace graphlift
+
+#endif  // GRAPHLIFT_MLIR_BRIDGE_GRAPH_RESOURCE_NAMES_H_
