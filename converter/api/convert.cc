@@ -3,6 +3,7 @@
 #include "converter/executor/executor.h"
 #include "converter/export/export_model.h"
 #include "converter/import/import_model.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/dialect/tfg.h"
@@ -13,9 +14,9 @@
 namespace graphlift {
 
 void RegisterDialects(mlir::DialectRegistry& registry) {
-  registry
-      .insert<tf_type::TfTypeDialect, tfg::TfgDialect, tf_executor::TfDialect,
-              tf_executor::TfExecutorDialect, mlir::func::FuncDialect>();
+  registry.insert<tf_type::TfTypeDialect, tfg::TfgDialect,
+                  tf_executor::TfDialect, tf_executor::TfExecutorDialect,
+                  mlir::func::FuncDialect, mlir::arith::ArithDialect>();
 }
 
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(

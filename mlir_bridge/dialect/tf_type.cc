@@ -15,8 +15,8 @@ namespace graphlift::tf_type {
 
 void TfTypeDialect::initialize() {
   addTypes<ControlType, DType, OpaqueTensorType>();
-  addAttributes<FullTypeAttr, FuncAttr, PlaceholderAttr, ShapeAttr,
-                TensorProtoAttr, VersionAttr>();
+  addAttributes<FullTypeAttr, FuncAttr, GpuDeviceMetadataAttr, PlaceholderAttr,
+                ShapeAttr, TensorProtoAttr, VersionAttr>();
 }
 
 }  // namespace graphlift::tf_type

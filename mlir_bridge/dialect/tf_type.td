@@ -70,6 +70,11 @@ def VersionAttr : TfAttr<"Version", "version"> {
                         ArrayRefParameter<"int32_t">:$badConsumers);
 }
 
+def GpuDeviceMetadataAttr : TfAttr<"GpuDeviceMetadata", "gpu_device_metadata"> {
+  let summary = "the compute capability of a GPU, in a module's `tf.devices`";
+  let parameters = (ins "int32_t":$cc_major, "int32_t":$cc_minor);
+}
+
 def FullTypeAttr : TfAttr<"FullType", "full_type"> {
   let summary = "a FullTypeDef, whose literal is null, a string or an integer";
   let parameters = (ins "int32_t":$id, ArrayRefParameter<"FullTypeAttr">:$args,

@@ -9,111 +9,12 @@
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/dialect/tf_type_keywords.h"
 
 namespace graphlift::tf_type {
 namespace {
 
 using Delimiter = mlir::AsmParser::Delimiter;
-
-struct Keyword {
-  int32_t number;
-  llvm::StringLiteral text;
-};
-
-constexpr int32_t kResource = 20;
-constexpr int32_t kVariant = 21;
-
-constexpr Keyword kDTypeKeywords[] = {{7, "string"},
-                                      {11, "qint8"},
-                                      {12, "quint8"},
-                                      {13, "qint32"},
-                                      {15, "qint16"},
-                                      {16, "quint16"},
-                                      {kResource, "resource"},
-                                      {kVariant, "variant"},
-                                      {101, "f32ref"},
-                                      {102, "f64ref"},
-                                      {103, "int32ref"},
-                                      {104, "uint8ref"},
-                                      {105, "int16ref"},
-                                      {106, "int8ref"},
-                                      {107, "stringref"},
-                                      {108, "complex64ref"},
-                                      {109, "int64ref"},
-                                      {110, "boolref"},
-                                      {111, "qint8ref"},
-                                      {112, "quint8ref"},
-                                      {113, "qint32ref"},
-                                      {114, "bfloat16ref"},
-                                      {115, "qint16ref"},
-                                      {116, "quint16ref"},
-                                      {117, "uint16ref"},
-                                      {118, "complex128ref"},
-                                      {119, "halfref"},
-                                      {120, "resourceref"},
-                                      {121, "variantref"},
-                                      {122, "uint32ref"},
-                                      {123, "uint64ref"},
-                                      {124, "float8e5m2ref"},
-                                      {125, "float8e4m3fnref"},
-                                      {126, "float8e4m3fnuzref"},
-                                      {127, "float8e4m3b11fnuzref"},
-                                      {128, "float8e5m2fnuzref"},
-                                      {129, "int4ref"},
-                                      {130, "uint4ref"},
-                                      {131, "int2ref"},
-                                      {132, "uint2ref"}};
-
-constexpr Keyword kFullTypeKeywords[] = {{0, "unset"},
-                                         {1, "var"},
-                                         {2, "any"},
-                                         {3, "product"},
-                                         {4, "named"},
-                                         {20, "for_each"},
-                                         {100, "callable"},
-                                         {200, "bool"},
-                                         {201, "uint8"},
-                                         {202, "uint16"},
-                                         {203, "uint32"},
-                                         {204, "uint64"},
-                                         {205, "int8"},
-                                         {206, "int16"},
-                                         {207, "int32"},
-                                         {208, "int64"},
-                                         {209, "half"},
-                                         {210, "float"},
-                                         {211, "double"},
-                                         {212, "complex64"},
-                                         {213, "complex128"},
-                                         {214, "string"},
-                                         {215, "bfloat16"},
-                                         {1000, "tensor"},
-                                         {1001, "array"},
-                                         {1002, "optional"},
-                                         {1003, "literal"},
-                                         {1004, "encoded"},
-                                         {1005, "shape_tensor"},
-                                         {10102, "dataset"},
-                                         {10103, "ragged"},
-                                         {10104, "iterator"},
-                                         {10202, "mutex_lock"},
-                                         {10203, "legacy_variant"}};
-
-std::optional<int32_t> NumberOf(llvm::ArrayRef<Keyword> keywords,
-                                llvm::StringRef text) {
-  for (const Keyword& keyword : keywords) {
-    if (keyword.text == text) return keyword.number;
-  }
-  return std::nullopt;
-}
-
-// Empty if the number has no keyword.
-llvm::StringRef TextOf(llvm::ArrayRef<Keyword> keywords, int32_t number) {
-  for (const Keyword& keyword : keywords) {
-    if (keyword.number == number) return keyword.text;
-  }
-  return {};
-}
 
 mlir::InFlightDiagnostic Error(mlir::AsmParser& parser) {
   return parser.emitError(parser.getNameLoc());
@@ -265,6 +166,32 @@ void Print(VersionAttr version, mlir::AsmPrinter& printer) {
   printer << ">";
 }
 
+// TensorFlow takes the two fields in either order.
+mlir::Attribute ParseGpuDeviceMetadata(mlir::AsmParser& parser) {
+  std::optional<int32_t> major;
+  std::optional<int32_t> minor;
+  if (parser.parseCommaSeparatedList(Delimiter::LessGreater, [&] {
+        const bool is_major =
+            !major && !parser.parseOptionalKeyword("cc_major");
+        return mlir::failure(
+            (!is_major && parser.parseKeyword("cc_minor")) ||
+            parser.parseEqual() ||
+            parser.parseInteger((is_major ? major : minor).emplace()));
+      })) {
+    return {};
+  }
+  if (!major || !minor) {
+    Error(parser) << "expected both cc_major and cc_minor";
+    return {};
+  }
+  return GpuDeviceMetadataAttr::get(parser.getContext(), *major, *minor);
+}
+
+void Print(GpuDeviceMetadataAttr gpu, mlir::AsmPrinter& printer) {
+  printer << "gpu_device_metadata<cc_major = " << gpu.getCcMajor()
+          << ", cc_minor = " << gpu.getCcMinor() << ">";
+}
+
 mlir::ParseResult ParseFullTypeId(mlir::AsmParser& parser, int32_t& id) {
   llvm::StringRef keyword;
   if (parser.parseOptionalKeyword(&keyword)) return parser.parseInteger(id);
@@ -382,6 +309,7 @@ mlir::Attribute TfTypeDialect::parseAttribute(mlir::DialectAsmParser& parser,
   if (keyword == "func") return ParseFunc(parser);
   if (keyword == "placeholder") return ParsePlaceholder(parser);
   if (keyword == "version") return ParseVersion(parser);
+  if (keyword == "gpu_device_metadata") return ParseGpuDeviceMetadata(parser);
   if (keyword == "full_type") return ParseFullType(parser);
   if (keyword == "tensor_proto") return ParseTensorProto(parser, type);
   if (keyword == llvm::StringRef(kBlobKeyword)) return ParseBlob(parser, type);
@@ -392,8 +320,9 @@ mlir::Attribute TfTypeDialect::parseAttribute(mlir::DialectAsmParser& parser,
 void TfTypeDialect::printAttribute(mlir::Attribute attr,
                                    mlir::DialectAsmPrinter& printer) const {
   llvm::TypeSwitch<mlir::Attribute>(attr)
-      .Case<FullTypeAttr, FuncAttr, PlaceholderAttr, ShapeAttr, TensorProtoAttr,
-            VersionAttr>([&](auto typed) { Print(typed, printer); });
+      .Case<FullTypeAttr, FuncAttr, GpuDeviceMetadataAttr, PlaceholderAttr,
+            ShapeAttr, TensorProtoAttr, VersionAttr>(
+          [&](auto typed) { Print(typed, printer); });
 }
 
 }  // namespace graphlift::tf_type

@@ -42,10 +42,11 @@ mlir::LogicalResult VerifyNodeFields(mlir::Operation* node) {
 }
 
 mlir::LogicalResult VerifyNode(mlir::Operation* node) {
-  if (node->getNumRegions() != 0 || node->getNumSuccessors() != 0) {
-    return NodeError(node) << "an op with regions or successors has no "
-                              "GraphDef form";
-  }
+  if (node->getNumRegions() != 0)
+    return NodeError(node) << "'" << node->getName() << "' "
+                           << kRegionOpComplaint;
+  if (node->getNumSuccessors() != 0)
+    return NodeError(node) << "an op with successors has no GraphDef form";
   if (node->getNumResults() == 0 || !IsControl(ControlResult(node)) ||
       llvm::any_of(DataResults(node), IsControl)) {
     return NodeError(node) << "the last result, and no other, must be a "

@@ -49,6 +49,11 @@ inline constexpr llvm::StringLiteral kControlOutputAttr = "control_output";
 // Starts the names of a function's or an argument's own AttrValues.
 inline constexpr llvm::StringLiteral kTfAttrPrefix = "tf.";
 
+// Follows the name of an op with regions, such as `tfg.IfRegion`.
+inline constexpr llvm::StringLiteral kRegionOpComplaint =
+    "is a region op, which has no GraphDef form; use the op that calls "
+    "functions instead";
+
 }  // namespace graphlift::tfg
 
 #endif  // GRAPHLIFT_MLIR_BRIDGE_DIALECT_TFG_H_

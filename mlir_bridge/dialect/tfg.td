@@ -15,6 +15,8 @@ def TfgDialect : Dialect {
   }];
   let dependentDialects = ["::graphlift::tf_type::TfTypeDialect"];
   let extraClassDeclaration = [{
+    ::mlir::Attribute parseAttribute(::mlir::DialectAsmParser& parser,
+                                     ::mlir::Type type) const override;
     std::optional<ParseOpHook> getParseOperationHook(
         ::llvm::StringRef name) const override;
     ::llvm::unique_function<void(::mlir::Operation*, ::mlir::OpAsmPrinter&)>

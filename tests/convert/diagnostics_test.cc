@@ -312,7 +312,7 @@ TEST(Verifier, RefusesOpsThatAreNoNodes) {
                 "m.mlir:2:1: error: node 'a': the last result, and no other, "
                 "must be a control token");
   ExpectRefused(InGraph(R"(%a = "tfg.A"() ({}) : () -> !tf_type.control)"),
-                "an op with regions or successors has no GraphDef form");
+                "is a region op, which has no GraphDef form");
   ExpectRefused(
       InGraph(
           R"(%a:2 = "tfg.A"(%a#1, %a#0) : (!tf_type.control, i1) -> (i1, !tf_type.control))"),
