@@ -15,13 +15,13 @@
 #include "llvm/Support/MathExtras.h"
 #include "mlir_bridge/dialect/tf_type.h"
 #include "mlir_bridge/io/hex.h"
+#include "mlir_bridge/io/read_limits.h"
 #include "mlir_bridge/io/strings.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
 namespace {
 
-constexpr size_t kLongestAffine = 10'000;
 constexpr std::string_view kDenseOpening = "dense<";
 constexpr std::string_view kHexOpening = "\"0x";
 
@@ -91,7 +91,9 @@ class LexicalPass {
     for (size_t at = NextSignificant(text_, 0); at < text_.size();) {
       const size_t next = Step(at);
       if (!refusal_.empty()) return Refuse(at);
-      at = NextSignificant(text_, next);
+      const size_t following = NextSignificant(text_, next);
+      if (defining_ != nullptr) Define(at, following);
+      at = following;
     }
     return Rewrite();
   }
@@ -109,20 +111,31 @@ class LexicalPass {
   struct Expansion {
     int depth = 0;
     uint64_t size = 0;
+    bool is_type = false;
+    uint64_t cost_of_byte = 1;
   };
 
   bool Precedes(size_t end, std::string_view word) const {
     return text_.substr(0, end).ends_with(word);
   }
 
+  size_t EndOfComment(size_t at) const {
+    return std::min(text_.find_first_of("\n\r", at), text_.size());
+  }
+
   // Handles the character at `at`, and returns where to go on.
   size_t Step(size_t at) {
     switch (text_[at]) {
-      case '"':
-        return SkipStringLiteral(text_, at);
+      case '"': {
+        const size_t end = SkipStringLiteral(text_, at);
+        // A generic op starts.
+        if (depth_ == 0 && text_.substr(end).starts_with('('))
+          defining_ = nullptr;
+        return end;
+      }
       case '/':
         return text_.substr(at).starts_with("//")
-                   ? std::min(text_.find('\n', at), text_.size())
+                   ? last_comment_end_ = EndOfComment(at)
                    : at + 1;
       case '#':
       case '!':
@@ -131,7 +144,8 @@ class LexicalPass {
         return StepIntoAngle(at);
       case '{':
         has_resource_section_ |= text_.substr(at).starts_with("{-#");
-        if (depth_ == 0 && !Precedes(at, "= ")) defining_ = nullptr;
+        if (depth_ == 0 && defining_ != nullptr && !MayStartValue(at))
+          defining_ = nullptr;
         [[fallthrough]];
       case '(':
       case '[':
@@ -147,10 +161,24 @@ class LexicalPass {
     }
   }
 
+  // Whether a brace may open the value of an alias, and not an op's region.
+  bool MayStartValue(size_t at) const {
+    const llvm::StringRef before = llvm::StringRef(text_.substr(0, at)).rtrim();
+    return before.ends_with("=") || before.size() <= last_comment_end_;
+  }
+
+  // Adds a stretch of text to the alias that is being defined.
+  void Define(size_t begin, size_t end) {
+    // An op gets a result for every few characters of a function type.
+    constexpr uint64_t kCostOfResults = 16;
+    if (depth_ == 1 && text_[begin] == '(' && defining_->is_type)
+      defining_->cost_of_byte = kCostOfResults;
+    defining_->size +=
+        defining_->cost_of_byte * (end - std::max(begin, last_comment_end_));
+  }
+
   void Reach(int depth) {
-    if (depth > kNestingLimit)
-      refusal_ = absl::StrCat("nested deeper than the limit of ", kNestingLimit,
-                              " levels");
+    if (depth > kNestingLimit) refusal_ = NestedDeeperThan(kNestingLimit);
     if (defining_ != nullptr)
       defining_->depth = std::max(defining_->depth, depth);
   }
@@ -197,8 +225,7 @@ class LexicalPass {
       if (text_[at] == '(') Reach(depth_ + ++open);
       if (text_[at] == ')') --open;
       if (text_[at] == '>' && open <= 0 && !Precedes(at, "-")) return at + 1;
-      if (text_.substr(at).starts_with("//"))
-        at = std::min(text_.find('\n', at), text_.size());
+      if (text_.substr(at).starts_with("//")) at = EndOfComment(at);
     }
     return text_.size();
   }
@@ -228,6 +255,13 @@ class LexicalPass {
     return true;
   }
 
+  bool IsDefinition(size_t end_of_name) const {
+    llvm::StringRef rest = llvm::StringRef(text_.substr(end_of_name)).ltrim();
+    while (rest.starts_with("//"))
+      rest = rest.substr(rest.find_first_of("\n\r")).ltrim();
+    return rest.starts_with("=");
+  }
+
   // Aliases nest without brackets, and can double in size with each line.
   size_t StepOverAlias(size_t at) {
     size_t end = at + 1;
@@ -235,18 +269,15 @@ class LexicalPass {
            (IsIdentifierCharacter(text_[end]) || text_[end] == '-'))
       ++end;
     const std::string_view name = text_.substr(at, end - at);
-    if (depth_ == 0 &&
-        llvm::StringRef(text_.substr(end)).ltrim().starts_with("=")) {
-      defining_ = &(aliases_[name] = {.size = 1});
+    if (depth_ == 0 && IsDefinition(end)) {
+      defining_ = &(aliases_[name] = {.is_type = text_[at] == '!'});
     } else if (const auto used = aliases_.find(name); used != aliases_.end()) {
-      const Expansion expansion = used->second;
-      Reach(depth_ + expansion.depth);
-      if (defining_ != nullptr &&
-          (defining_->size += expansion.size) > text_.size()) {
-        refusal_ =
-            "aliases are nested so that they stand for more than the whole "
-            "file";
-      }
+      // No alias holds itself, so an op has started.
+      if (defining_ == &used->second) defining_ = nullptr;
+      Reach(depth_ + used->second.depth);
+      uint64_t& size = defining_ == nullptr ? size_of_uses_ : defining_->size;
+      size += used->second.size;
+      if (size > ExpansionLimit(text_.size())) refusal_ = ExpandsTooFar();
     }
     return end;
   }
@@ -260,7 +291,7 @@ class LexicalPass {
   }
 
   PreparedText Rewrite() {
-    PreparedText prepared;
+    PreparedText prepared = {.has_aliases = !aliases_.empty()};
     // Such a section finds its resources by the parser's own table of keys.
     if (has_resource_section_)
       std::erase_if(edits_, [](const Edit& edit) { return !edit.lifted; });
@@ -292,6 +323,8 @@ class LexicalPass {
   absl::flat_hash_map<std::string_view, Expansion> aliases_;
   // The latest entry of `aliases_`, until an op starts.
   Expansion* defining_ = nullptr;
+  uint64_t size_of_uses_ = 0;  // Of aliases, outside their definitions.
+  size_t last_comment_end_ = 0;
   std::string refusal_;
 };
 

@@ -19,28 +19,6 @@ namespace {
 
 using Pieces = std::vector<mlir::Attribute>;
 
-// Parses them in one go, each in a list of its own that shows that it has not
-// reached into the next.
-std::optional<Pieces> ParsePieces(const std::vector<std::string>& texts,
-                                  mlir::MLIRContext* context) {
-  std::string all = "module attributes {tfg.pieces = [unit";
-  for (const std::string& text : texts)
-    absl::StrAppend(&all, ",\n[", text, "]");
-  all += "\n]} {}";
-  const auto module = ParseWithMlir(all, "", context);
-  if (!module.ok()) return std::nullopt;
-  const auto lists =
-      module->get()->getAttrOfType<mlir::ArrayAttr>("tfg.pieces");
-  if (!lists || lists.size() != texts.size() + 1) return std::nullopt;
-  Pieces pieces;
-  for (const mlir::Attribute item : lists.getValue().drop_front()) {
-    const auto list = llvm::dyn_cast<mlir::ArrayAttr>(item);
-    if (!list || list.size() != 1) return std::nullopt;
-    pieces.push_back(list[0]);
-  }
-  return pieces;
-}
-
 // Builds the ops of bodies, and completes their headers. Each method that
 // returns false gives up.
 class BodyBuilder {
@@ -320,8 +298,9 @@ mlir::OwningOpRef<mlir::ModuleOp> ParseLines(std::string_view text,
   if (!scanned || scanned->bodies.empty()) return nullptr;
   // A section of resources serves only the parse that it is part of.
   if (scanned->skeleton.find("{-#") != std::string::npos) return nullptr;
-  const std::optional<Pieces> pieces = ParsePieces(scanned->pieces, context);
-  if (!pieces) return nullptr;
+  const absl::StatusOr<Pieces> pieces = ParsePieces(
+      JoinPieces(scanned->pieces), scanned->pieces.size(), name, context);
+  if (!pieces.ok()) return nullptr;
   auto module = ParseWithMlir(scanned->skeleton, name, context);
   if (!module.ok()) return nullptr;
 

@@ -3,11 +3,13 @@
 #include <optional>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/AsmState.h"
+#include "mlir_bridge/io/costly_tokens.h"
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/locations.h"
@@ -54,6 +56,13 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ParseWithMlir(
   llvm::SourceMgr source;
   source.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, name),
                             llvm::SMLoc());
+  if (const std::optional<CostlyToken> token = FindCostlyToken(text)) {
+    const auto [line, column] =
+        source.getLineAndColumn(llvm::SMLoc::getFromPointer(&text[token->at]));
+    return WithNodeOfLine(AtPlace(Invalid(token->cause),
+                                  absl::StrCat(name, ":", line, ":", column)),
+                          source, line);
+  }
   const DiagnosticCapture capture(context, {.file = name});
   // Recording where ops stand is slow, and needed only if locations are
   // written.
@@ -69,6 +78,31 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ParseWithMlir(
   if (has_locations)
     RestoreRealPlaces(state, source, mlir::StringAttr::get(context, name));
   return TakeModule(block, name, context);
+}
+
+// Each stands in a list of its own, which shows that it has not reached into
+// the next.
+std::string JoinPieces(const std::vector<std::string>& pieces) {
+  std::string joined = "module attributes {tfg.pieces = [unit";
+  for (const std::string& piece : pieces)
+    absl::StrAppend(&joined, ",\n[", piece, "]");
+  return joined + "\n]} {}";
+}
+
+absl::StatusOr<std::vector<mlir::Attribute>> ParsePieces(
+    const std::string& joined, size_t count, const std::string& name,
+    mlir::MLIRContext* context) {
+  ASSIGN_OR_RETURN(const auto module, ParseWithMlir(joined, name, context));
+  const auto lists = module.get()->getAttrOfType<mlir::ArrayAttr>("tfg.pieces");
+  std::vector<mlir::Attribute> pieces;
+  if (lists && lists.size() == count + 1) {
+    for (const mlir::Attribute item : lists.getValue().drop_front()) {
+      const auto list = llvm::dyn_cast<mlir::ArrayAttr>(item);
+      if (list && list.size() == 1) pieces.push_back(list[0]);
+    }
+  }
+  if (pieces.size() != count) return Invalid("expected exactly one attribute");
+  return pieces;
 }
 
 mlir::OwningOpRef<mlir::ModuleOp> TakeModule(mlir::Block& block,

@@ -146,8 +146,7 @@ absl::Status WriteInline(const Weight& weight, ByteSink write) {
   // The text of a byte takes up to four, and protobuf must be able to parse it.
   if (values.bytes.size() >= kMessageSizeLimit / 5)
     return Invalid(
-        "it is too large for text; keep it in a weight file with the option "
-        "`weights`");
+        "it is too large for text; use the option `weights` set to external");
   proto::TensorProto tensor;
   tensor.set_dtype(values.dtype);
   *tensor.mutable_tensor_shape() = LowerShape(weight.attr.getType());

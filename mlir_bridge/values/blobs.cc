@@ -19,6 +19,17 @@ std::string_view ViewOf(const mlir::AsmResourceBlob& blob) {
   return {blob.getData().data(), blob.getData().size()};
 }
 
+mlir::DialectResourceBlobManager& ManagerOf(mlir::MLIRContext* context) {
+  return BlobHandle::getManagerInterface(context).getBlobManager();
+}
+
+std::vector<llvm::StringRef> KeysOf(mlir::MLIRContext* context) {
+  std::vector<llvm::StringRef> keys;
+  ManagerOf(context).getBlobMap(
+      [&](const auto& entries) { llvm::append_range(keys, entries.keys()); });
+  return keys;
+}
+
 // The cords that own a context's blobs. MLIR hides a blob's owner in its
 // deleter, from where it cannot be had back.
 class BlobOwners : public mlir::DialectInterface::Base<BlobOwners> {
@@ -70,17 +81,16 @@ BlobHandle DeclareBlob(llvm::StringRef key, mlir::MLIRContext* context) {
   return BlobHandle::getManagerInterface(context).insert(key);
 }
 
-std::vector<BlobHandle> ResourcesOf(mlir::MLIRContext* context) {
-  mlir::DialectResourceBlobManager& manager =
-      BlobHandle::getManagerInterface(context).getBlobManager();
-  std::vector<llvm::StringRef> keys;
-  manager.getBlobMap(
-      [&](const auto& entries) { llvm::append_range(keys, entries.keys()); });
-  auto* dialect = context->getLoadedDialect<mlir::BuiltinDialect>();
+NewResources::NewResources(mlir::MLIRContext* context)
+    : context_(context), earlier_(llvm::from_range, KeysOf(context)) {}
+
+std::vector<BlobHandle> NewResources::List() const {
+  auto* dialect = context_->getLoadedDialect<mlir::BuiltinDialect>();
   std::vector<BlobHandle> handles;
-  handles.reserve(keys.size());
-  for (const llvm::StringRef key : keys)
-    handles.emplace_back(manager.lookup(key), dialect);
+  for (const llvm::StringRef key : KeysOf(context_)) {
+    if (!earlier_.contains(key))
+      handles.emplace_back(ManagerOf(context_).lookup(key), dialect);
+  }
   return handles;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/cord.h"
+#include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 
@@ -26,8 +27,18 @@ BlobHandle DeclareBlob(llvm::StringRef key, mlir::MLIRContext* context);
 // `bytes` must be flat. Those inside a mapped file have no alignment.
 void SetBlob(BlobHandle handle, absl::Cord bytes, size_t alignment = 1);
 
-// All that the context has, with a blob or without.
-std::vector<BlobHandle> ResourcesOf(mlir::MLIRContext* context);
+// Finds the resources that a context gains, as when MLIR reads a file.
+class NewResources {
+ public:
+  explicit NewResources(mlir::MLIRContext* context);
+
+  // With a blob or without.
+  std::vector<BlobHandle> List() const;
+
+ private:
+  mlir::MLIRContext* context_;
+  llvm::DenseSet<llvm::StringRef> earlier_;
+};
 
 // Lets a blob that MLIR made be shared like one from `SetBlob`, where it lies.
 void AdoptBlob(BlobHandle handle);

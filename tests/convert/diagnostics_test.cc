@@ -357,7 +357,7 @@ TEST(Limits, NestingInText) {
     absl::StrAppend(&wide, "#a", i, " = [#a", i - 1, ", #a", i - 1, "]\n");
   }
   ExpectRefused(deep, "nested deeper than the limit");
-  ExpectRefused(wide, "stand for more than the whole file");
+  ExpectRefused(wide, "stand for more than the limit");
 }
 
 TEST(Limits, ExportWritesNothingDeeperThanProtobufReads) {
