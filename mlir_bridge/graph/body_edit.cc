@@ -73,6 +73,14 @@ mlir::Operation* BodyEdit::AddInPlaceOf(mlir::Operation* node, NodeSpec spec) {
   return added;
 }
 
+void BodyEdit::Supplant(mlir::Operation* node, mlir::Operation* successor) {
+  const llvm::StringRef first_name = FirstName(node);
+  Erase(node);
+  first_names_[node] = "";
+  first_names_[successor] = first_name;
+  nodes_[tfg::NodeName(successor)] = successor;
+}
+
 mlir::Operation* BodyEdit::Create(NodeSpec& spec, mlir::Operation* next) {
   mlir::MLIRContext* context = body_.context();
   if (body_.is_generic()) {

@@ -44,6 +44,9 @@ class BodyEdit {
   // Erases `node`, and adds one that takes over its place, its name and its
   // control edges. What names its output 0 now means the new node's.
   mlir::Operation* AddInPlaceOf(mlir::Operation* node, NodeSpec spec);
+  // Erases `node` in favour of one that was built with its name. What names any
+  // of its outputs now means that of `successor`. Edges do not follow.
+  void Supplant(mlir::Operation* node, mlir::Operation* successor);
 
   // Makes all that reads the node read these values instead. `data` has one for
   // each result that is in use.

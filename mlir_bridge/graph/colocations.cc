@@ -36,18 +36,23 @@ mlir::Attribute RewriteGroups(mlir::Attribute attr, NameRewrite rewrite,
 
 }  // namespace
 
+int64_t RewriteColocations(mlir::Operation* node, NameRewrite rewrite) {
+  const mlir::Attribute before = node->getDiscardableAttr(kColocationKey);
+  if (!before) return 0;
+  int64_t changes = 0;
+  const mlir::Attribute after = RewriteGroups(before, rewrite, changes);
+  if (!after) {
+    RemoveAttr(node, kColocationKey);
+  } else if (after != before) {
+    node->setDiscardableAttr(kColocationKey, after);
+  }
+  return changes;
+}
+
 int64_t RewriteColocations(Body body, NameRewrite rewrite) {
   int64_t changes = 0;
-  for (mlir::Operation* node : body.Nodes()) {
-    const mlir::Attribute before = node->getDiscardableAttr(kColocationKey);
-    if (!before) continue;
-    const mlir::Attribute after = RewriteGroups(before, rewrite, changes);
-    if (!after) {
-      RemoveAttr(node, kColocationKey);
-    } else if (after != before) {
-      node->setDiscardableAttr(kColocationKey, after);
-    }
-  }
+  for (mlir::Operation* node : body.Nodes())
+    changes += RewriteColocations(node, rewrite);
   if (!body.function()) return changes;
   RewriteArgumentAttrs(
       body.function(), [&](llvm::StringRef key, mlir::Attribute value) {

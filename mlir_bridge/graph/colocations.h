@@ -19,6 +19,8 @@ using NameRewrite =
 
 // Rewrites the `_class` attributes in a body. Gives how many names changed.
 int64_t RewriteColocations(Body body, NameRewrite rewrite);
+// The same for one node.
+int64_t RewriteColocations(mlir::Operation* node, NameRewrite rewrite);
 
 }  // namespace graphlift
 

@@ -24,6 +24,7 @@ struct CatalogEntry {
 
 inline constexpr auto kCatalog = std::to_array<CatalogEntry>({
     {createPrune, "outputs=A,B inputs=C"},
+    {createInlineCalls, "keep=A,B"},
     {createStripDevices},
     {createStripAttrs, "names=A,B"},
     {createStripDefaultAttrs},

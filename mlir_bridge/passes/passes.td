@@ -19,6 +19,41 @@ def AddDefaultAttrs : GraphPass<"add-default-attrs"> {
   }];
 }
 
+def InlineCalls : GraphPass<"inline-calls"> {
+  let summary = "Replaces calls by the nodes of their functions";
+  let description = [{
+    Inlines `PartitionedCall`, `StatefulPartitionedCall` and calls by a
+    function's name, in the graph and in the functions that stay, such as the
+    bodies of `If`, `While` and `Case`. Then it drops the functions that nothing
+    names. A node that neither an output nor a side effect needs is not copied.
+
+    | Of a call | What happens |
+    |---|---|
+    | order | Its control inputs come before the whole body, and what its inputs do to state comes before what the body does. Its consumers wait for its control outputs and its stateful nodes. A reference is read once, at the call. The body stays in the call's loop and branch. An `Identity` or a `NoOp` is added only where the edges do not say so already. |
+    | name | It stays, on an `Identity`, an `IdentityN` or a `NoOp`, if the MetaGraph, a colocation or `keep` names it, or if the call is at the top level and has no consumer, or an output without one. |
+    | names of its nodes | They start with the call's name, less a last part such as `StatefulPartitionedCall_1` and less a function's serial number: `dense/PartitionedCall` gives `dense/MatMul`. A name that is taken gets a suffix such as `_1`. A prefix stops growing at 200 bytes. |
+    | device | It fills in the parts that a node's device leaves open. |
+    | loops and resources | Each copy of a loop gets its own frame. A resource that goes by its node's name keeps the old name. State that a kernel holds, such as a seeded random sequence, is no longer shared between two calls, as when TensorFlow inlines. |
+    | `_noinline`, `_XlaMustCompile`, `_implements`, `api_implements`, `executor_type`, a gradient function | The call is inlined, with a warning of what is lost. The gradient of `tf.custom_gradient` is on a node, and stays. |
+    | `config`, `config_proto` and other attributes | They are dropped. |
+
+    A call stays, with a warning, if its function is missing or does not fit its
+    inputs and outputs, if it depends on the attributes of a generic function
+    around it, or if it is part of a TPU or XLA cluster. So does a call of a
+    function that takes a reference, reads an output of an unknown op, or has a
+    `ControlTrigger`, or a side effect behind a `Switch` that no output waits for.
+
+    A function that calls itself, other than through an op such as `If`, is
+    refused. So are calls that would add more than 4,000,000 nodes or 16,000,000
+    edges, repeat more than 2 GiB of weights and other attributes, or need more
+    than 500,000 nodes and edges for further instances of generic functions.
+  }];
+  let options = [
+    ListOption<"keep", "keep", "std::string",
+               "Top-level calls whose names stay though they have consumers. Other names are ignored.">
+  ];
+}
+
 def Prune : GraphPass<"prune"> {
   let summary = "Keeps what the outputs need";
   let description = [{
