@@ -11,6 +11,8 @@
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
 #include "proto/formats/decode_model.h"
@@ -39,7 +41,15 @@ absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
                    Export(*module, {.ops = options.ops,
                                     .assume_verified = true,
                                     .warn = options.read.warn}));
-  return SelectFromModel(model, options.read);
+  ModelSource source = model.source();
+  for (const mlir::ModuleOp graph : GraphModules(*module)) {
+    RETURN_IF_ERROR(AtPlace(
+        Within(LowerMessage(graph->getAttr(kOpsAttr), /*depth=*/0, source.ops),
+               "attribute", kOpsAttr),
+        input.path));
+  }
+  return SelectFromModel({model.kind(), model.bytes(), std::move(source)},
+                         options.read);
 }
 
 void WarnOfLargeText(const std::vector<Weight>& weights,
@@ -168,9 +178,9 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   }
   ASSIGN_OR_RETURN(const Model model, is_ir ? DecodeAndExport(input, options)
                                             : DecodeModel(input, options.read));
-  ASSIGN_OR_RETURN(
-      loaded.module,
-      Import(model, context, {.ops = options.ops, .warn = options.read.warn}));
+  ImportOptions import = {.ops = model.source().ops, .warn = options.read.warn};
+  import.ops.MergeFrom(options.ops);
+  ASSIGN_OR_RETURN(loaded.module, Import(model, context, import));
   return loaded;
 }
 

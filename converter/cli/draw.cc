@@ -73,7 +73,7 @@ absl::StatusOr<std::string> Render(std::string_view dot,
   return picture;
 }
 
-absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+absl::StatusOr<ExitStatus> Run(Flags flags) {
   const std::string extension = absl::AsciiStrToLower(
       std::filesystem::path(flags.output).extension().native());
   const bool is_rendered =
@@ -84,7 +84,10 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
         flags.output,
         ": error: a picture is written to .dot, .gv, .svg, .png or .pdf"));
   }
-  const absl::StatusOr<Model> model = flags.input.Load(flags.model);
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  flags.draw.ops = options->ops;
+  const absl::StatusOr<Model> model = LoadModel(flags.model, *options);
   if (!model.ok()) return model.status();
   absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
   if (!picture.ok()) return picture.status();

@@ -36,12 +36,6 @@ absl::StatusOr<LoadOptions> InputFlags::Options() const {
   return options;
 }
 
-absl::StatusOr<Model> InputFlags::Load(const std::string& path) const {
-  const absl::StatusOr<LoadOptions> options = Options();
-  if (!options.ok()) return options.status();
-  return LoadModel(path, *options);
-}
-
 void ModelOutputFlags::AddTo(CLI::App& parser) {
   AddChoice<Encoding>(
       parser, "--encoding", write_.encoding,

@@ -36,8 +36,6 @@ class InputFlags {
   void AddTo(CLI::App& parser);
   // Reads the op lists. Warnings go to standard error.
   absl::StatusOr<LoadOptions> Options() const;
-  // Reads a model, or MLIR as a model, with those options.
-  absl::StatusOr<Model> Load(const std::string& path) const;
 
  private:
   ReadOptions read_;

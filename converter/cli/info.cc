@@ -14,8 +14,11 @@ struct Flags {
   DescribeOptions describe;
 };
 
-absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  const absl::StatusOr<Model> model = flags.input.Load(flags.model);
+absl::StatusOr<ExitStatus> Run(Flags flags) {
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  flags.describe.ops = options->ops;
+  const absl::StatusOr<Model> model = LoadModel(flags.model, *options);
   if (!model.ok()) return model.status();
   const absl::StatusOr<std::string> text =
       DescribeModel(*model, flags.describe);

@@ -65,9 +65,9 @@ bool IsHeavy(std::string_view op) {
 
 class DotWriter {
  public:
-  DotWriter(const GraphView& graph, const Folding& folding,
+  DotWriter(const GraphView& graph, const Folding& folding, const OpTable& ops,
             const DotOptions& options)
-      : graph_(graph), folding_(folding), options_(options) {}
+      : graph_(graph), folding_(folding), ops_(ops), options_(options) {}
 
   std::string Write() && {
     absl::StrAppend(&out_, "digraph model {\n", kDefaults);
@@ -267,8 +267,8 @@ class DotWriter {
 
   const GraphView& graph_;
   const Folding& folding_;
+  const OpTable& ops_;
   const DotOptions& options_;
-  OpTable ops_;
   std::vector<std::tuple<int, int, Edge>> node_edges_;
   // The edges to or from a folded box are one, dashed only if all of them are.
   absl::btree_map<Ends, bool> scope_edges_;
@@ -280,8 +280,8 @@ class DotWriter {
 }  // namespace
 
 std::string WriteDot(const GraphView& graph, const Folding& folding,
-                     const DotOptions& options) {
-  return DotWriter(graph, folding, options).Write();
+                     const OpTable& ops, const DotOptions& options) {
+  return DotWriter(graph, folding, ops, options).Write();
 }
 
 }  // namespace graphlift::inspect

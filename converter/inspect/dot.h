@@ -9,6 +9,7 @@
 
 #include "converter/inspect/folding.h"
 #include "converter/inspect/graph_view.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::inspect {
 
@@ -19,7 +20,7 @@ struct DotOptions {
 };
 
 std::string WriteDot(const GraphView& graph, const Folding& folding,
-                     const DotOptions& options);
+                     const OpTable& ops, const DotOptions& options);
 
 }  // namespace graphlift::inspect
 

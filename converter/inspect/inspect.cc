@@ -18,6 +18,7 @@
 #include "proto/base/status.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/model_message.h"
+#include "proto/ops/op_table.h"
 #include "proto/ops/tensor_name.h"
 
 namespace graphlift {
@@ -26,13 +27,17 @@ namespace {
 using ::google::protobuf::DynamicCastMessage;
 using ::graphlift::inspect::GraphView;
 
-std::vector<inspect::Summary> SummarizeEachGraph(
-    google::protobuf::Message& message) {
-  std::vector<inspect::Summary> summaries;
+struct Graph {
+  const proto::GraphDef* graph;
+  const proto::MetaGraphDef* meta_graph;  // Empty for a bare graph.
+};
+
+std::vector<Graph> GraphsOf(google::protobuf::Message& message) {
+  std::vector<Graph> graphs;
   const auto add = [&](proto::GraphDef& graph,
                        const proto::MetaGraphDef& meta) {
     inspect::UpdateLegacyShapes(graph);
-    summaries.push_back(inspect::Summarize(graph, meta));
+    graphs.push_back({&graph, &meta});
   };
   if (auto* graph = DynamicCastMessage<proto::GraphDef>(&message)) {
     add(*graph, proto::MetaGraphDef::default_instance());
@@ -44,7 +49,16 @@ std::vector<inspect::Summary> SummarizeEachGraph(
       add(*each.mutable_graph_def(), each);
     }
   }
-  return summaries;
+  return graphs;
+}
+
+OpTable OpsFor(const Graph& graph, const ModelSource& source,
+               const proto::OpList& given) {
+  return OpTable(
+      {.functions = SignaturesOf(graph.graph->library()),
+       .carried = source.ops,
+       .given = given,
+       .listed = graph.meta_graph->meta_info_def().stripped_op_list()});
 }
 
 absl::StatusOr<GraphView> ChooseBody(const proto::GraphDef& graph,
@@ -100,13 +114,12 @@ std::vector<int> Neighbourhood(const GraphView& graph, int focus, int radius) {
   return reached;
 }
 
-absl::StatusOr<std::string> Draw(proto::GraphDef& graph,
-                                 const DrawOptions& options,
+absl::StatusOr<std::string> Draw(const proto::GraphDef& graph,
+                                 const OpTable& ops, const DrawOptions& options,
                                  std::string_view place) {
   if (options.depth.value_or(0) < 0)
     return Invalid("the option `depth` is negative");
   if (options.radius < 0) return Invalid("the option `radius` is negative");
-  inspect::UpdateLegacyShapes(graph);
   ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, options.function));
   inspect::DotOptions dot = {.title = options.function};
   std::optional<int> depth = options.depth;
@@ -126,7 +139,7 @@ absl::StatusOr<std::string> Draw(proto::GraphDef& graph,
                             "the option `depth` and the option `around` "
                             "make it smaller")));
   }
-  return inspect::WriteDot(body, folding, dot);
+  return inspect::WriteDot(body, folding, ops, dot);
 }
 
 }  // namespace
@@ -135,20 +148,28 @@ absl::StatusOr<std::string> DescribeModel(const Model& model,
                                           const DescribeOptions& options) {
   google::protobuf::Arena arena;
   ASSIGN_OR_RETURN(auto* message, ParseModel(model, arena));
-  const std::vector<inspect::Summary> summaries = SummarizeEachGraph(*message);
+  std::vector<inspect::Summary> summaries;
+  for (const Graph& each : GraphsOf(*message)) {
+    summaries.push_back(
+        inspect::Summarize(*each.graph, *each.meta_graph,
+                           OpsFor(each, model.source(), options.ops)));
+  }
   return options.json ? inspect::SummariesAsJson(model, summaries)
                       : inspect::SummariesAsText(model, summaries);
 }
 
 absl::StatusOr<std::string> DrawModel(const Model& model,
                                       const DrawOptions& options) {
-  ASSIGN_OR_RETURN(const Model graph,
-                   SelectFromModel(model, {.graph_only = true}));
   google::protobuf::Arena arena;
-  ASSIGN_OR_RETURN(auto* message, ParseModel(graph, arena));
+  ASSIGN_OR_RETURN(auto* message, ParseModel(model, arena));
+  const std::vector<Graph> graphs = GraphsOf(*message);
+  // This fails, and lists the tags to choose from.
+  if (graphs.size() != 1)
+    return SelectFromModel(model, {.graph_only = true}).status();
   const std::string& place = model.source().path;
   absl::StatusOr<std::string> dot =
-      Draw(DynamicCastMessage<proto::GraphDef>(*message), options, place);
+      Draw(*graphs[0].graph, OpsFor(graphs[0], model.source(), options.ops),
+           options, place);
   RETURN_IF_ERROR(AtPlace(dot.status(), place));
   return dot;
 }

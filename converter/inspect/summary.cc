@@ -36,10 +36,8 @@ std::vector<SignatureTensor> ListTensors(
 class Summarizer {
  public:
   Summarizer(const proto::GraphDef& graph,
-             const proto::MetaGraphDef& meta_graph)
-      : summary_{.graph = &graph, .meta_graph = &meta_graph},
-        ops_({.functions = SignaturesOf(graph.library()),
-              .listed = meta_graph.meta_info_def().stripped_op_list()}) {
+             const proto::MetaGraphDef& meta_graph, const OpTable& ops)
+      : summary_{.graph = &graph, .meta_graph = &meta_graph}, ops_(ops) {
     for (const proto::FunctionDef& function : graph.library().function()) {
       functions_.insert(function.signature().name());
     }
@@ -189,7 +187,7 @@ class Summarizer {
   }
 
   Summary summary_;
-  OpTable ops_;
+  const OpTable& ops_;
   absl::flat_hash_set<std::string_view> functions_;
   absl::flat_hash_map<std::string_view, int64_t> counts_;
 };
@@ -197,8 +195,8 @@ class Summarizer {
 }  // namespace
 
 Summary Summarize(const proto::GraphDef& graph,
-                  const proto::MetaGraphDef& meta_graph) {
-  return Summarizer(graph, meta_graph).Run();
+                  const proto::MetaGraphDef& meta_graph, const OpTable& ops) {
+  return Summarizer(graph, meta_graph, ops).Run();
 }
 
 std::optional<int> ProducerOf(const proto::GraphDef& graph) {

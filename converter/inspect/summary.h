@@ -13,6 +13,7 @@
 #include "graphlift/model.h"
 #include "graphlift/proto/graph.pb.h"
 #include "graphlift/proto/model.pb.h"
+#include "proto/ops/op_table.h"
 
 namespace graphlift::inspect {
 
@@ -78,7 +79,7 @@ struct Summary {
 };
 
 Summary Summarize(const proto::GraphDef& graph,
-                  const proto::MetaGraphDef& meta_graph);
+                  const proto::MetaGraphDef& meta_graph, const OpTable& ops);
 
 // Graphs older than `versions` give the producer in `version`.
 std::optional<int> ProducerOf(const proto::GraphDef& graph);

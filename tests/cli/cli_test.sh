@@ -46,6 +46,30 @@ grep -q '"op": "Mul"' m.json
 echo 'op { name: "Mul" output_arg { name: "z" type: DT_BOOL } }' >ops.pbtxt
 expect 0 'Mul.*-> \(tensor<\*xi1>\)' import --ops ops.pbtxt scale.pbtxt
 
+# Every subcommand takes one, and IR that carries the definition needs none.
+cat >custom.pbtxt <<'END'
+node { name: "x" op: "Mine" }
+library { function { signature { name: "f" }
+  node_def { name: "a" op: "Mine" } node_def { name: "b" op: "Neg" input: "a:out:0" } } }
+END
+echo 'op { name: "Mine" output_arg { name: "out" type: DT_BOOL }
+           attr { name: "n" type: "int" default_value { i: 7 } } }' >mine.pbtxt
+expect 0 'x  Mine$' info custom.pbtxt
+expect 0 'x  Mine  bool$' info custom.pbtxt --ops mine.pbtxt
+expect 0 'n0 -> n1 .label=' draw custom.pbtxt --function f
+expect 0 'n0 -> n1;' draw custom.pbtxt --function f --ops mine.pbtxt
+expect 0 '^exact' roundtrip custom.pbtxt --ops mine.pbtxt
+"$graphlift" import custom.pbtxt -o bare.mlir
+"$graphlift" import custom.pbtxt --ops mine.pbtxt -o carried.mlir
+expect 0 'x  Mine  bool$' info bare.mlir --ops mine.pbtxt
+expect 0 'x  Mine  bool$' info carried.mlir
+expect 0 'n0 -> n1;' draw carried.mlir --function f
+expect 0 'name\("x"\) \{n = 7' opt bare.mlir -p add-default-attrs --ops mine.pbtxt
+expect 0 'name\("x"\) \{n = 7' opt carried.mlir -p add-default-attrs --ops ops.pbtxt
+"$graphlift" opt -q custom.pbtxt -p add-default-attrs --ops mine.pbtxt -o full.pb
+expect 1 'differences' diff --semantic custom.pbtxt full.pb
+"$graphlift" diff --semantic custom.pbtxt full.pb --ops mine.pbtxt
+
 echo earlier >kept.pb
 sed 's/T = f32/T = index/' scale.mlir >bad.mlir
 expect 2 "^bad.mlir:5:[0-9]+: error: node 'product': attribute 'T': " export bad.mlir -o kept.pb

@@ -15,6 +15,8 @@ namespace graphlift {
 struct DescribeOptions {
   // One JSON object with every list in full, instead of text for a person.
   bool json = false;
+  // Definitions of custom ops. They give outputs their types.
+  proto::OpList ops;
 };
 
 // Gives the kind and encoding, versions, tags, signatures, likely inputs and
@@ -32,6 +34,8 @@ struct DrawOptions {
   // Draws this function instead of the main graph.
   std::string function;
   WarningHandler warn;
+  // Definitions of custom ops. They tell which output an edge comes from.
+  proto::OpList ops;
 };
 
 // Gives Graphviz DOT. A SavedModel must have just one MetaGraph.

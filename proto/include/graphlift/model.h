@@ -33,7 +33,8 @@ struct ModelSource {
   std::string folder;  // The SavedModel folder around that file, if any.
   Encoding encoding = Encoding::kBinary;
   bool is_mlir = false;  // Whether the message was exported from MLIR.
-  absl::Cord text;  // The source of a text proto, to find lines for errors.
+  absl::Cord text;    // The source of a text proto, to find lines for errors.
+  proto::OpList ops;  // The definitions of custom ops that the MLIR carried.
 };
 
 // A GraphDef, MetaGraphDef or SavedModel in protobuf's binary encoding.
