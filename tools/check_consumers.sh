@@ -4,7 +4,8 @@
 # usage: ./dev env tools/check_consumers.sh cmake [CMAKE FLAGS]   against the unpacked archive
 #        ./dev env tools/check_consumers.sh bazel [BAZEL FLAGS]   against the commit at HEAD
 #
-# The Bazel workspace compiles the whole library again, so CI runs neither.
+# The Bazel workspace compiles the whole library again. Unless the flags say otherwise it does not
+# optimise, which is faster and also finds a definition that only inlining had supplied.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -49,7 +50,9 @@ check_bazel() {
   visible=$(bazel query 'visible(//:tool, kind(rule, @graphlift//...))' | sort)
   diff -u <(printf '@graphlift//:%s\n' graphlift library matchers) - <<<"$visible"
 
-  bazel test "$@" //... @graphlift//:graphlift
+  # The disk cache is that of ./dev, beside the toolchain.
+  bazel test --copt=-O0 --incompatible_strict_action_env --disk_cache="${CONDA_PREFIX%/*}/disk" \
+    --nocache_test_results --test_output=errors "$@" //... @graphlift//:graphlift
   check_example bazel-bin/external/graphlift/graphlift bazel-bin/tool import_edit_export
 }
 
