@@ -1,5 +1,8 @@
 #include "converter/cli/command.h"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -7,14 +10,21 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "converter/cli/option_names.h"
+#include "graphlift/model.h"
 
 namespace graphlift::cli {
 
 void PrintMessage(std::string_view message) {
   const bool has_place =
       !message.starts_with("error: ") && !message.starts_with("warning: ");
-  absl::FPrintF(stderr, "%s%s\n",
-                has_place ? "" : "graphlift: ", NameFlags(message));
+  absl::FPrintF(stderr, "%s%s\n", has_place ? "" : "graphlift: ",
+                EscapeForDisplay(NameFlags(message)));
+}
+
+bool IsOfClosedOutput(const absl::Status& failure) {
+  pollfd output = {.fd = STDOUT_FILENO};
+  return failure.message().ends_with(std::strerror(EPIPE)) &&
+         poll(&output, 1, /*timeout=*/0) == 1;
 }
 
 absl::Status PrintResult(std::string_view text) {

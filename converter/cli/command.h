@@ -37,6 +37,10 @@ Command AddDiff(CLI::App& app);
 // in place of the options that it names.
 void PrintMessage(std::string_view message);
 
+// Whether the reader of standard output has had enough, as `head` does. That
+// needs no message.
+bool IsOfClosedOutput(const absl::Status& failure);
+
 // Writes to standard output, and fails if that does.
 absl::Status PrintResult(std::string_view text);
 

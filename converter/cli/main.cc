@@ -46,8 +46,9 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   for (const Command& command : commands) {
     if (command.parser->parsed()) return command.run();
   }
-  return absl::InvalidArgumentError("error: a subcommand is required\n\n" +
-                                    app.help());
+  PrintMessage("error: a subcommand is required");
+  absl::FPrintF(stderr, "\n%s\n", app.help());
+  return ExitStatus::kError;
 }
 
 }  // namespace
@@ -58,7 +59,8 @@ int main(int argc, char** argv) {
   graphlift::cli::HandleSignals();
   graphlift::cli::UseHugePagesForHeap();
   const absl::StatusOr<ExitStatus> status = graphlift::cli::Run(argc, argv);
-  if (!status.ok()) graphlift::cli::PrintMessage(status.status().message());
+  if (!status.ok() && !graphlift::cli::IsOfClosedOutput(status.status()))
+    graphlift::cli::PrintMessage(status.status().message());
   std::fflush(stdout);
   // Outputs are complete by now, and destructors would only take time.
   std::_Exit(static_cast<int>(status.value_or(ExitStatus::kError)));

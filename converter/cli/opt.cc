@@ -61,7 +61,7 @@ absl::Status WriteAsModel(mlir::ModuleOp module, const std::string& folder,
 }
 
 void PrintReport(std::string_view pass, std::string_view summary) {
-  absl::FPrintF(stderr, "%s: %s\n", pass, summary);
+  absl::FPrintF(stderr, "%s: %s\n", pass, EscapeForDisplay(summary));
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {

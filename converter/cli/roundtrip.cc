@@ -60,7 +60,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
     const absl::StatusOr<Comparison> comparison =
         Check(flags, index, *options, warnings);
     for (const std::string& warning : warnings) PrintMessage(warning);
-    const std::string& path = flags.models[index];
+    const std::string path = EscapeForDisplay(flags.models[index]);
     std::string line = absl::StrCat("exact    ", path);
     if (!comparison.ok()) {
       ++failed;

@@ -212,14 +212,15 @@ std::string Difference::ToString() const {
   if (kind == Kind::kAdded || kind == Kind::kRemoved) {
     values = absl::StrCat(StyleOf(kind).name, " ", values);
   }
-  return JoinParts({OwnerText(*this), path, values});
+  return Escaped(JoinParts({OwnerText(*this), path, values}));
 }
 
 std::string Comparison::ToText(const ReportOptions& options) const {
   if (equal()) return "";
   std::string text;
   const auto add_line = [&](std::string_view color, const auto&... parts) {
-    absl::StrAppend(&text, options.color ? color : "", parts...,
+    absl::StrAppend(&text, options.color ? color : "",
+                    Escaped(absl::StrCat(parts...)),
                     options.color ? "\033[0m\n" : "\n");
   };
   if (!left_name.empty() && !right_name.empty()) {
@@ -273,7 +274,7 @@ std::string Comparison::ToJson(const ReportOptions& options) const {
     json.attribute("omitted", differences.size() - shown.size());
   });
   stream << "\n";
-  return text;
+  return EscapedJson(text);
 }
 
 }  // namespace graphlift

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
+#include "proto/base/status.h"
 
 namespace graphlift::inspect {
 namespace {
@@ -148,7 +149,7 @@ std::string SummariesAsJson(const Model& model,
   llvm::raw_string_ostream out(text);
   JsonWriter(out).Write(model, summaries);
   out << '\n';
-  return text;
+  return EscapedJson(text);
 }
 
 }  // namespace graphlift::inspect

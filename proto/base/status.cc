@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace graphlift {
@@ -48,6 +50,16 @@ std::string Escaped(std::string_view text) {
   return shown;
 }
 
+std::string EscapedJson(std::string_view json) {
+  std::vector<std::pair<std::string, std::string>> escapes = {
+      {"\x7F", "\\u007f"}};
+  for (int code = 0x80; code < 0xA0; ++code) {
+    escapes.emplace_back(std::string{'\xC2', static_cast<char>(code)},
+                         absl::StrCat("\\u00", absl::Hex(code)));
+  }
+  return absl::StrReplaceAll(json, escapes);
+}
+
 std::string_view Head(std::string_view text, size_t longest) {
   size_t size = std::min(text.size(), longest);
   while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;
@@ -75,12 +87,14 @@ absl::Status Within(const absl::Status& status, std::string_view kind,
 absl::Status AtPlace(const absl::Status& status, std::string_view place) {
   if (status.ok() || status.GetPayload(kPlacePayload)) return status;
   return WithPlacePrefix(
-      status.code(), absl::StrCat(place, place.empty() ? "" : ": ", "error: "),
-      status.message());
+      status.code(),
+      absl::StrCat(Escaped(place), place.empty() ? "" : ": ", "error: "),
+      Escaped(status.message()));
 }
 
 std::string FormatWarning(std::string_view place, std::string_view cause) {
-  return absl::StrCat(place, place.empty() ? "" : ": ", "warning: ", cause);
+  return Escaped(
+      absl::StrCat(place, place.empty() ? "" : ": ", "warning: ", cause));
 }
 
 }  // namespace graphlift

@@ -27,6 +27,9 @@ absl::Status Invalid(const Parts&... parts) {
 // With control characters, and bytes that are not UTF-8, spelled as in C.
 std::string Escaped(std::string_view text);
 
+// Escapes the control characters that JSON allows as they are.
+std::string EscapedJson(std::string_view json);
+
 // At most `longest` bytes, and no half of a character.
 std::string_view Head(std::string_view text, size_t longest);
 
@@ -40,7 +43,7 @@ absl::Status Within(const absl::Status& status, std::string_view kind,
 // Puts "`place`: error: " before the cause, unless it already has a place.
 absl::Status AtPlace(const absl::Status& status, std::string_view place);
 
-// Gives "`place`: warning: `cause`".
+// Gives "`place`: warning: `cause`". Like `AtPlace`, it escapes both.
 std::string FormatWarning(std::string_view place, std::string_view cause);
 
 }  // namespace graphlift

@@ -67,4 +67,6 @@ std::string_view ModelKindName(ModelKind kind) {
   return "model";
 }
 
+std::string EscapeForDisplay(std::string_view text) { return Escaped(text); }
+
 }  // namespace graphlift

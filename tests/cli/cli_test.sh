@@ -78,6 +78,39 @@ expect 2 '^kept.pb: error: a picture is written to' draw scale.pbtxt -o kept.pb
 expect 2 '^m.mlir.gz: error: MLIR is not written gzipped' import scale.pbtxt -o m.mlir.gz
 [[ $(cat kept.pb) == earlier ]]
 
+# No control character of a file, of its name or of an argument reaches the terminal.
+odd=$'odd\e[31m\n\xc2\x9b'
+cat >"$odd.pbtxt" <<'END'
+node { name: "a\033[31m\302\233\177" op: "B\007" device: "\033" attr { key: "\033k" value { s: "\302\233" } } }
+END
+printf '%s\n' 'module attributes {"e\1B[31m\00x" = 1} {' '}' >"$odd.mlir"
+expect_tame() {
+  "$graphlift" "$@" >printed 2>&1 || true
+  [[ -s printed ]] && ! LC_ALL=C grep -qaP '[\x00-\x1f\x7f]|\xc2[\x80-\x9f]' printed && return
+  echo "graphlift $1: expected output without control characters, but got:"
+  cat -v printed
+  exit 1
+}
+for file in "$odd".{pbtxt,mlir,gone}; do
+  for verb in import export info draw roundtrip; do expect_tame "$verb" "$file"; done
+  expect_tame info --json "$file"
+  expect_tame diff "$file" scale.pbtxt
+  expect_tame diff --json scale.pbtxt "$file"
+  expect_tame opt "$file" -p strip-devices,toposort
+done
+expect_tame info scale.pbtxt "--$odd"
+expect_tame draw scale.pbtxt -o "$odd.gif"
+expect 2 '^odd.033.31m.n.302.233.gone: error: ' info "$odd.gone"
+
+# A reader that has had enough gets no complaint. The output is more than a pipe holds.
+seq -f 'node { name: "n%g" op: "NoOp" }' 6000 >long.pbtxt
+for command in 'import long.pbtxt' 'diff --json long.pbtxt scale.pbtxt'; do
+  # shellcheck disable=SC2086
+  { "$graphlift" $command 2>printed || echo $? >status; } | head -c 1 >/dev/null
+  [[ $(<status) == 2 && ! -s printed ]]
+  rm status
+done
+
 status=0
 "$graphlift" import scale.pbtxt >/dev/full 2>printed || status=$?
 [[ $status == 2 ]]

@@ -74,6 +74,10 @@ class Model {
 // "GraphDef", "MetaGraph" or "SavedModel".
 std::string_view ModelKindName(ModelKind kind);
 
+// Spells out control characters and bytes that are not UTF-8, as messages do,
+// so that a name or a path is safe to show on a terminal.
+std::string EscapeForDisplay(std::string_view text);
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_MODEL_H_
