@@ -139,6 +139,33 @@ absl::StatusOr<std::string> Normalize(std::string_view bytes,
   return SerializeDeterministically(*message);
 }
 
+// Protobuf rounds the largest float up, and Python refuses what lies beyond it.
+// The same digits in a double are exact. Each value has a line of its own.
+void SpellLargestFloatInFull(std::string& json) {
+  constexpr std::string_view kRounded = "3.40282347e+38";
+  constexpr std::string_view kInFull = "3.4028234663852886e+38";
+  if (!absl::StrContains(json, kRounded)) return;
+  std::string respelled;
+  bool is_double = false;
+  for (const std::string_view line :
+       absl::StrSplit(json, '\n', absl::SkipEmpty())) {
+    const std::string_view item =
+        absl::StripSuffix(absl::StripLeadingAsciiWhitespace(line), ",");
+    if (item.starts_with('"') && absl::StrContains(item, "\": ")) {
+      is_double = item.starts_with("\"doubleVal\"") ||
+                  item.starts_with("\"dcomplexVal\"") ||
+                  item.starts_with("\"float64Value\"");
+    }
+    if (is_double || !item.ends_with(kRounded)) {
+      absl::StrAppend(&respelled, line, "\n");
+    } else {
+      absl::StrAppend(&respelled,
+                      absl::StrReplaceAll(line, {{kRounded, kInFull}}), "\n");
+    }
+  }
+  json = std::move(respelled);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> JsonToWire(std::string_view json,
@@ -181,6 +208,7 @@ absl::StatusOr<std::string> PrintJson(const Message& message) {
   }
   // Python reads "-0" as an integer, which has no sign.
   absl::StrReplaceAll({{" -0\n", " -0.0\n"}, {" -0,\n", " -0.0,\n"}}, &json);
+  SpellLargestFloatInFull(json);
   if (json.size() >= kMessageSizeLimit) return TooLarge("the JSON");
   const absl::StatusOr<std::string> read = JsonToWire(json, "", type);
   if (!read.ok() || *read != bytes) {

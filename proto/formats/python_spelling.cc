@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "proto/formats/sniff.h"
 
 namespace graphlift {
 namespace {
@@ -88,6 +89,8 @@ class Respeller {
 
   void ReadWord() {
     const std::string_view rest = text_.substr(at_);
+    if (const size_t marker = DebugMarkerLength(rest); marker > 0)
+      return Replace(marker, std::string(marker, ' '));
     const std::string_view word(rest.begin(),
                                 std::ranges::find_if_not(rest, IsInWord));
     const bool may_be_number = !absl::ascii_isalpha(word[0]) ||

@@ -12,7 +12,8 @@ namespace graphlift {
 
 // The same values on the same lines, or nothing if `text` needs no change.
 // Handles "+1", "1_000", "01.5", "inff", "nanf", a backslash that escapes
-// nothing, no-break spaces, and carriage returns as the only line ends.
+// nothing, no-break spaces, and carriage returns as the only line ends. It also
+// blanks the markers of DebugString.
 std::optional<std::string> RespellForCppParser(std::string_view text);
 
 }  // namespace graphlift

@@ -182,6 +182,18 @@ bool HasControlBytes(std::string_view text) {
   });
 }
 
+size_t DebugMarkerLength(std::string_view text) {
+  std::string_view rest = text;
+  if (!absl::ConsumePrefix(&rest, "goo.gle/") &&
+      !absl::ConsumePrefix(&rest, "go/")) {
+    return 0;
+  }
+  const std::string_view word = TakeWord(rest);
+  return word.starts_with("debug") || word == "nodeserialize"
+             ? text.size() - rest.size()
+             : 0;
+}
+
 bool StartsLikeMlir(std::string_view bytes) {
   if (bytes.starts_with("ML\xEFR")) return true;
   // A binary graph can begin with a line break and a name like "module/x".
@@ -196,6 +208,7 @@ bool StartsLikeMlir(std::string_view bytes) {
     SkipLine(text);
   }
   if (text.empty()) return has_comment || has_alias;
+  if (DebugMarkerLength(text) > 0) return false;
   return StartsWithOperation(text) || (has_alias && !StartsWithField(text));
 }
 
@@ -211,6 +224,8 @@ TextStart ReadTextStart(std::string_view text) {
                                : std::string_view()};
   }
   for (; text.starts_with('#'); SkipSpaces(text)) SkipLine(text);
+  text.remove_prefix(DebugMarkerLength(text));
+  SkipSpaces(text);
   if (!StartsWithField(text)) return {.is_blank = text.empty()};
   return {.first_field = TakeWord(text)};
 }

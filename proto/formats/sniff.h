@@ -18,6 +18,10 @@ bool HasControlBytes(std::string_view text);
 // Whether `bytes` begin as MLIR does, text or bytecode.
 bool StartsLikeMlir(std::string_view bytes);
 
+// The length of the marker, such as "goo.gle/debugstr", that protobuf's
+// DebugString puts before a text proto; 0 if `text` starts with none.
+size_t DebugMarkerLength(std::string_view text);
+
 // How a text proto or a JSON object begins.
 struct TextStart {
   bool is_json = false;
