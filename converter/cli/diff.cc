@@ -54,7 +54,7 @@ absl::StatusOr<Model> Select(const Model& model, const Model& other,
   if (model.kind() == ModelKind::kGraphDef && other.kind() != model.kind()) {
     options.tags.clear();
   }
-  return SelectFromModel(model, options);
+  return SelectToLookAt(model, options);
 }
 
 absl::StatusOr<std::pair<Model, Model>> LoadBoth(const Flags& flags,

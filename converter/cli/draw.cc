@@ -87,7 +87,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.draw.ops = options->ops;
-  const absl::StatusOr<Model> model = LoadModel(flags.model, *options);
+  const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();
   absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
   if (!picture.ok()) return picture.status();

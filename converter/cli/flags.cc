@@ -36,6 +36,24 @@ absl::StatusOr<LoadOptions> InputFlags::Options() const {
   return options;
 }
 
+absl::StatusOr<Model> LoadToLookAt(const std::string& path,
+                                   const LoadOptions& options) {
+  LoadOptions whole = options;
+  whole.read.tags.clear();
+  whole.read.graph_only = false;
+  const absl::StatusOr<Model> model = LoadModel(path, whole);
+  if (!model.ok()) return model.status();
+  return SelectToLookAt(*model, options.read);
+}
+
+absl::StatusOr<Model> SelectToLookAt(const Model& model,
+                                     const ReadOptions& options) {
+  const absl::StatusOr<Model> tagged =
+      SelectFromModel(model, {.tags = options.tags, .warn = options.warn});
+  if (!tagged.ok()) return tagged.status();
+  return SelectFromModel(*tagged, {.graph_only = options.graph_only});
+}
+
 void ModelOutputFlags::AddTo(CLI::App& parser) {
   AddChoice<Encoding>(
       parser, "--encoding", write_.encoding,

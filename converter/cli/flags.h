@@ -42,6 +42,13 @@ class InputFlags {
   std::vector<std::string> op_lists_;
 };
 
+// `LoadModel` and `SelectFromModel` for a subcommand that writes no model, and
+// so has no cause to warn of what --graph-only leaves out.
+absl::StatusOr<Model> LoadToLookAt(const std::string& path,
+                                   const LoadOptions& options);
+absl::StatusOr<Model> SelectToLookAt(const Model& model,
+                                     const ReadOptions& options);
+
 // How to write a model: --encoding, --from and --allow-loss.
 class ModelOutputFlags {
  public:

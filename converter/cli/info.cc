@@ -18,7 +18,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.describe.ops = options->ops;
-  const absl::StatusOr<Model> model = LoadModel(flags.model, *options);
+  const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();
   const absl::StatusOr<std::string> text =
       DescribeModel(*model, flags.describe);

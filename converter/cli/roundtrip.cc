@@ -43,7 +43,8 @@ absl::StatusOr<Comparison> Check(const Flags& flags, size_t index,
   options.read.warn = [&](std::string_view warning) {
     warnings.emplace_back(warning);
   };
-  const absl::StatusOr<Model> model = LoadModel(flags.models[index], options);
+  const absl::StatusOr<Model> model =
+      LoadToLookAt(flags.models[index], options);
   if (!model.ok()) return model.status();
   return RoundTrip(
       *model,

@@ -15,6 +15,7 @@
 #include "proto/base/wire.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/model_message.h"
+#include "proto/formats/stranded_state.h"
 #include "proto/formats/wire_survey.h"
 
 namespace graphlift {
@@ -53,6 +54,10 @@ class Selector {
       RETURN_IF_ERROR(SurveyWire(view_, DescriptorOf(model_.kind())).fault);
     }
     RETURN_IF_ERROR(chosen.status());
+    if (options_.graph_only && options_.warn) {
+      for (const std::string& cause : DescribeStrandedState(*chosen))
+        options_.warn(FormatWarning(model_.source().path, cause));
+    }
 
     ModelSource source = model_.source();
     // Positions in the text would be those of another MetaGraph.

@@ -34,6 +34,11 @@ name="it's the option \`ops\`"
 expect 2 "^$name: error: " info "$name"
 expect 2 "no node 'it..s the option .ops.'" draw scale.pbtxt --around "$name"
 
+# Only a subcommand that writes the graph warns of what --graph-only leaves unfilled.
+echo 'graph_def { node { name: "v" op: "VariableV2" } }' >meta.pbtxt
+expect 0 "warning: --graph-only .* the variable 'v'" import meta.pbtxt --graph-only
+[[ $("$graphlift" info meta.pbtxt --graph-only 2>&1) == File:*GraphDef* ]]
+
 # Standard input and output, and the encodings that extensions stand for.
 cp scale.pbtxt piped
 "$graphlift" import - <piped | "$graphlift" export - | "$graphlift" diff scale.pbtxt -

@@ -19,7 +19,8 @@ struct ReadOptions {
   std::optional<ModelKind> kind;
   // Keeps only the MetaGraph that has exactly these tags.
   std::vector<std::string> tags;
-  // Gives just the GraphDef of a MetaGraph or SavedModel.
+  // Gives just the GraphDef of a MetaGraph or SavedModel, with a warning if
+  // that leaves variables or tables that nothing will fill.
   bool graph_only = false;
   WarningHandler warn;
 };
