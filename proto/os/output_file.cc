@@ -16,6 +16,7 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "proto/base/status.h"
+#include "proto/os/access.h"
 #include "proto/os/descriptor.h"
 #include "proto/os/paths.h"
 
@@ -95,14 +96,7 @@ absl::Status OutputFile::Create(const std::string& path) {
     return SystemError("cannot write");
   }
   target_ = std::move(target);
-  RETURN_IF_ERROR(CreateBesideTarget());
-  if (exists) {
-    // Not every user may set an owner, nor every file system a mode.
-    [[maybe_unused]] const int ignored =
-        fchown(file_.get(), earlier.st_uid, earlier.st_gid);
-    fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
-  }
-  return absl::OkStatus();
+  return CreateBesideTarget();
 }
 
 absl::Status OutputFile::CreateBesideTarget() {
@@ -113,12 +107,14 @@ absl::Status OutputFile::CreateBesideTarget() {
     return absl::OkStatus();
   }
   file_.Close();
+  interrupts_.emplace();
   ASSIGN_OR_RETURN(
       temporary_, CreateBeside(target_, [this](const char* name) {
         file_ = FileDescriptor(
             open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, DEFFILEMODE));
         return static_cast<bool>(file_);
       }));
+  InheritAccess(target_, file_);  // Others can open it from now on.
   return absl::OkStatus();
 }
 
@@ -148,6 +144,7 @@ void OutputFile::PrepareLargeWrite(std::string_view bytes) {
 }
 
 void OutputFile::WriteThrough(std::string_view bytes) {
+  if (interrupts_) status_.Update(AtPlace(interrupts_->Check(), place_));
   if (bytes.empty() || !status_.ok()) return;
   HeldWriteSignals held;
   if (bytes.size() >= kBufferSize / 2) PrepareLargeWrite(bytes);
@@ -170,14 +167,29 @@ absl::Status OutputFile::Flush() {
   return status_;
 }
 
-absl::Status OutputFile::Commit() {
+absl::Status OutputFile::Park(const std::filesystem::path& name) {
   RETURN_IF_ERROR(Flush());
+  RETURN_IF_ERROR(AtPlace(CloseBesideTarget(), place_));
+  if (rename(temporary_.c_str(), name.c_str()) != 0)
+    return AtPlace(SystemError("cannot write"), place_);
+  temporary_ = name;
+  is_parked_ = true;
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::Commit() {
+  if (!is_parked_) RETURN_IF_ERROR(Flush());
   if (!target_.empty()) status_ = AtPlace(TakeTargetsPlace(), place_);
   file_.Close();
+  if (!temporary_.empty() && !is_parked_) unlink(temporary_.c_str());
+  temporary_.clear();
+  interrupts_.reset();
   return status_;
 }
 
-absl::Status OutputFile::TakeTargetsPlace() {
+absl::Status OutputFile::CloseBesideTarget() {
+  if (temporary_.empty()) interrupts_.emplace();
+  InheritAccess(target_, file_);
   if (temporary_.empty()) {
     const std::string link = LinkToOpenFile(file_);
     ASSIGN_OR_RETURN(temporary_, CreateBeside(target_, [&](const char* name) {
@@ -185,7 +197,11 @@ absl::Status OutputFile::TakeTargetsPlace() {
                                      AT_SYMLINK_FOLLOW) == 0;
                      }));
   }
-  if (!file_.Close()) return SystemError("cannot write");
+  return file_.Close() ? absl::OkStatus() : SystemError("cannot write");
+}
+
+absl::Status OutputFile::TakeTargetsPlace() {
+  if (!is_parked_) RETURN_IF_ERROR(CloseBesideTarget());
   // A rename over a file makes ext4 start to flush, which doubles the time of a
   // large output. A swap does not, but leaves the earlier file to be removed.
   if (written_ >= kLargeFile && Swap(temporary_, target_)) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,12 +14,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "proto/os/descriptor.h"
+#include "proto/os/interrupts.h"
 
 namespace graphlift {
 
 // Writes beside the target and takes its place on `Commit`; without that, no
-// trace is left. A symbolic link is followed. A pipe, a device and "-", which
-// is standard output, are written directly.
+// trace is left, even by an interrupt. A symbolic link is followed. A pipe, a
+// device and "-", which is standard output, are written directly.
 class OutputFile {
  public:
   static absl::StatusOr<std::unique_ptr<OutputFile>> Open(
@@ -35,6 +37,10 @@ class OutputFile {
   absl::Status Flush();
   absl::Status Commit();
 
+  // Completes the file under `name`, in the target's folder, so that all that
+  // is left for `Commit` is a rename. If that fails, the file stays there.
+  absl::Status Park(const std::filesystem::path& name);
+
   // As messages name the output.
   const std::string& place() const { return place_; }
 
@@ -43,6 +49,7 @@ class OutputFile {
 
   absl::Status Create(const std::string& path);
   absl::Status CreateBesideTarget();
+  absl::Status CloseBesideTarget();
   absl::Status TakeTargetsPlace();
   void PrepareLargeWrite(std::string_view bytes);
   void WriteThrough(std::string_view bytes);
@@ -51,6 +58,8 @@ class OutputFile {
   FileDescriptor file_;
   std::filesystem::path target_;     // Empty if written directly.
   std::filesystem::path temporary_;  // Empty while the file has no name.
+  std::optional<DeferredInterrupts> interrupts_;  // While it has one.
+  bool is_parked_ = false;
   std::string buffer_;
   size_t written_ = 0;
   absl::Status status_;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/file.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -39,6 +40,19 @@ absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& folder) {
   return names;
 }
 
+std::vector<fs::path> FilesWithin(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::skip_permission_denied, error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    if (std::error_code ignored; entry->is_regular_file(ignored))
+      files.push_back(entry->path());
+  }
+  return files;
+}
+
 fs::path FolderOf(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
@@ -56,6 +70,22 @@ absl::StatusOr<fs::path> FollowLinks(fs::path path) {
     path = path.parent_path() / (next.has_filename() ? next : FolderOf(next));
   }
   return SystemError("cannot write", ELOOP);
+}
+
+bool IsSameFile(const fs::path& one, const fs::path& other) {
+  return llvm::sys::fs::equivalent(one.native(), other.native());
+}
+
+FileDescriptor LockFolder(const fs::path& folder) {
+  constexpr int kMostWaits = 5000;
+  constexpr useconds_t kWait = 2000;
+  FileDescriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (int waits = 0; waits < kMostWaits; ++waits) {
+    if (flock(lock.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+      break;
+    usleep(kWait);
+  }
+  return lock;
 }
 
 bool Swap(const fs::path& one, const fs::path& other) {

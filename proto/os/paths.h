@@ -8,6 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "proto/os/descriptor.h"
 
 namespace graphlift {
 
@@ -19,12 +20,26 @@ bool IsFolder(const std::filesystem::path& path);
 absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(
     const std::filesystem::path& folder);
 
+// The regular files in `folder` and below it, and the links to such, as far as
+// they can be listed.
+std::vector<std::filesystem::path> FilesWithin(
+    const std::filesystem::path& folder);
+
 // The folder that holds `path`, which is "." for a bare name.
 std::filesystem::path FolderOf(const std::filesystem::path& path);
 
 // What `path` finally points to, whether or not that exists. Stops at a link
 // that stands for an open file, such as the one behind /dev/stdout.
 absl::StatusOr<std::filesystem::path> FollowLinks(std::filesystem::path path);
+
+// Whether both lead to one entry, by any kind of link.
+bool IsSameFile(const std::filesystem::path& one,
+                const std::filesystem::path& other);
+
+// Keeps other writers that ask for this folder waiting until the result is
+// closed. Goes without where there are no locks, or after ten seconds, since
+// the holder may be the program that started this one.
+FileDescriptor LockFolder(const std::filesystem::path& folder);
 
 // Exchanges two entries in one step. False, with `errno` set, if it cannot.
 bool Swap(const std::filesystem::path& one, const std::filesystem::path& other);

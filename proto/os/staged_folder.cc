@@ -1,5 +1,6 @@
 #include "proto/os/staged_folder.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 
 #include "absl/memory/memory.h"
 #include "proto/base/status.h"
+#include "proto/os/access.h"
 #include "proto/os/descriptor.h"
 #include "proto/os/input_file.h"
 #include "proto/os/output_file.h"
@@ -24,19 +26,6 @@ namespace {
 namespace fs = std::filesystem;
 
 bool MakeFolder(const char* path) { return mkdir(path, ACCESSPERMS) == 0; }
-
-absl::Status CopyFile(const fs::path& from, const fs::path& to,
-                      const fs::path& place) {
-  constexpr size_t kBlock = 16 << 20;
-  ASSIGN_OR_RETURN(const InputFile input, MapFile(from));
-  ASSIGN_OR_RETURN(const auto output, OutputFile::Open(to, place));
-  for (size_t at = 0; at < input.bytes.size(); at += kBlock) {
-    const std::string_view block = input.view().substr(at, kBlock);
-    output->Write(block);
-    input.ReleasePages(block);
-  }
-  return output->Commit();
-}
 
 // The copy points to the same place within its own folder.
 absl::Status CopyLink(const fs::path& link, const fs::path& source,
@@ -61,13 +50,38 @@ absl::StatusOr<std::unique_ptr<StagedFolder>> StagedFolder::Create(
   std::error_code error;
   fs::create_directories(target.parent_path(), error);
   if (error) return SystemError("cannot write", error.value());
-  ASSIGN_OR_RETURN(fs::path path, CreateBeside(target, MakeFolder));
-  return absl::WrapUnique(new StagedFolder(target, std::move(path)));
+  auto staged = absl::WrapUnique(new StagedFolder(target));
+  ASSIGN_OR_RETURN(staged->path_, CreateBeside(target, MakeFolder));
+  staged->InheritAccessOf("");
+  return staged;
 }
 
 StagedFolder::~StagedFolder() {
   std::error_code ignored;
   if (!path_.empty()) fs::remove_all(path_, ignored);
+}
+
+// A folder hands its group and its ACL down to what is then made in it.
+void StagedFolder::InheritAccessOf(const fs::path& entry) {
+  const fs::path path = path_ / entry;
+  InheritAccess(
+      target_ / entry,
+      FileDescriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW)));
+}
+
+absl::Status StagedFolder::CopyFile(const fs::path& from,
+                                    const fs::path& entry) {
+  constexpr size_t kBlock = 16 << 20;
+  ASSIGN_OR_RETURN(const InputFile input, MapFile(from));
+  ASSIGN_OR_RETURN(const auto output,
+                   OutputFile::Open(path_ / entry, target_ / entry));
+  for (size_t at = 0; at < input.bytes.size(); at += kBlock) {
+    RETURN_IF_ERROR(interrupts_.Check());
+    const std::string_view block = input.view().substr(at, kBlock);
+    output->Write(block);
+    input.ReleasePages(block);
+  }
+  return output->Commit();
 }
 
 absl::Status StagedFolder::Copy(const fs::path& source, const fs::path& name) {
@@ -81,11 +95,12 @@ absl::Status StagedFolder::Copy(const fs::path& source, const fs::path& name) {
     std::error_code error;
     const fs::file_status status = fs::symlink_status(from, error);
     if (fs::is_regular_file(status)) {
-      RETURN_IF_ERROR(CopyFile(from, to, target_ / entry));
+      RETURN_IF_ERROR(CopyFile(from, entry));
     } else if (fs::is_symlink(status)) {
       RETURN_IF_ERROR(AtPlace(CopyLink(from, source, to), from.native()));
     } else if (fs::is_directory(status)) {
       if (!MakeFolder(to.c_str())) return SystemError("cannot write");
+      InheritAccessOf(entry);
       const auto children = ListFolder(from);
       RETURN_IF_ERROR(AtPlace(children.status(), from.native()));
       for (const fs::path& child : *children) pending.push_back(entry / child);
@@ -99,13 +114,9 @@ absl::Status StagedFolder::Copy(const fs::path& source, const fs::path& name) {
 }
 
 absl::Status StagedFolder::Commit() {
-  struct stat earlier;
-  if (stat(target_.c_str(), &earlier) == 0) {
-    // Not every user may set an owner, nor every file system a mode.
-    [[maybe_unused]] const int ignored =
-        chown(path_.c_str(), earlier.st_uid, earlier.st_gid);
-    chmod(path_.c_str(), earlier.st_mode & ALLPERMS);
-  }
+  RETURN_IF_ERROR(interrupts_.Check());
+  for (const fs::path& file : FilesWithin(path_))
+    InheritAccessOf(file.lexically_relative(path_));
   // This replaces an empty folder too.
   if (rename(path_.c_str(), target_.c_str()) == 0) {
     path_.clear();  // The name is free now, and another writer may take it.

@@ -9,10 +9,13 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "proto/os/interrupts.h"
 
 namespace graphlift {
 
-// Is filled beside the target and swapped with it on `Commit`.
+// Is filled beside the target and swapped with it on `Commit`, and each entry
+// that replaces another then has its owner and permissions. An interrupt stops
+// the work, and takes effect once nothing is left over.
 class StagedFolder {
  public:
   // `target` is absolute and has no links in it. Missing parents are made.
@@ -31,9 +34,14 @@ class StagedFolder {
   absl::Status Commit();
 
  private:
-  StagedFolder(std::filesystem::path target, std::filesystem::path path)
-      : target_(std::move(target)), path_(std::move(path)) {}
+  explicit StagedFolder(std::filesystem::path target)
+      : target_(std::move(target)) {}
 
+  absl::Status CopyFile(const std::filesystem::path& from,
+                        const std::filesystem::path& entry);
+  void InheritAccessOf(const std::filesystem::path& entry);
+
+  DeferredInterrupts interrupts_;
   std::filesystem::path target_;
   std::filesystem::path path_;
 };

@@ -25,6 +25,7 @@
 #include "proto/formats/model_message.h"
 #include "proto/formats/open_input.h"
 #include "proto/os/descriptor.h"
+#include "proto/os/interrupts.h"
 #include "proto/os/output_file.h"
 #include "proto/os/paths.h"
 #include "proto/os/staged_folder.h"
@@ -301,6 +302,7 @@ class FolderWriter {
     const fs::path earlier =
         FindSavedModelMessage(target_).value_or(MessageName()).filename();
     ASSIGN_OR_RETURN(const auto message, WriteMessage(target_));
+    const DeferredInterrupts interrupts;
     RETURN_IF_ERROR(Remove(kFingerprintName));
     RETURN_IF_ERROR(message->Commit());
     if (earlier != MessageName()) return Remove(earlier.native());
