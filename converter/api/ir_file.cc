@@ -101,11 +101,9 @@ absl::Status Write(mlir::ModuleOp module, const std::string& path,
                             {.generic = format == IrFormat::kGenericText,
                              .weight_file = weight_file.attr},
                             write));
-  // Neither file takes its place before both are whole.
+  if (is_external) return CommitPair(weight_file, *output);
   RETURN_IF_ERROR(output->Flush());
-  if (is_external) RETURN_IF_ERROR(weight_file.output->Commit());
-  if (!is_external)
-    WarnOfLargeText(weights, path == "-" ? "<stdout>" : path, options.warn);
+  WarnOfLargeText(weights, path == "-" ? "<stdout>" : path, options.warn);
   return output->Commit();
 }
 
