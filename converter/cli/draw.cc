@@ -84,6 +84,9 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
         flags.output,
         ": error: a picture is written to .dot, .gv, .svg, .png or .pdf"));
   }
+  const absl::Status spared =
+      flags.input.CheckSpared(flags.model, {.path = flags.output});
+  if (!spared.ok()) return spared;
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.draw.ops = options->ops;

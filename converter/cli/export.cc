@@ -18,6 +18,10 @@ struct Flags {
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::Status spared = flags.input.CheckSpared(
+      flags.ir,
+      {.path = flags.output, .copy_from = flags.model.Options().copy_from});
+  if (!spared.ok()) return spared;
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   auto module = ReadIr(flags.ir, NewContext());

@@ -36,6 +36,13 @@ absl::StatusOr<LoadOptions> InputFlags::Options() const {
   return options;
 }
 
+absl::Status InputFlags::CheckSpared(const std::string& input,
+                                     const PlannedOutput& output) const {
+  std::vector<std::string> inputs = op_lists_;
+  inputs.push_back(input);
+  return CheckSparesInputs(output, inputs);
+}
+
 absl::StatusOr<Model> LoadToLookAt(const std::string& path,
                                    const LoadOptions& options) {
   LoadOptions whole = options;

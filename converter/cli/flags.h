@@ -36,6 +36,9 @@ class InputFlags {
   void AddTo(CLI::App& parser);
   // Reads the op lists. Warnings go to standard error.
   absl::StatusOr<LoadOptions> Options() const;
+  // Fails if `output` would damage `input` or an op list.
+  absl::Status CheckSpared(const std::string& input,
+                           const PlannedOutput& output) const;
 
  private:
   ReadOptions read_;

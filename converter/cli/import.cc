@@ -19,6 +19,10 @@ struct Flags {
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  const absl::Status spared = flags.input.CheckSpared(
+      flags.model,
+      {.path = flags.output, .weights = flags.ir.Options().weights});
+  if (!spared.ok()) return spared;
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   absl::StatusOr<ImportOptions> import = flags.dialect.Options();

@@ -71,6 +71,14 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
     return status;
   const absl::StatusOr<bool> writes_ir = WritesIr(flags);
   if (!writes_ir.ok()) return writes_ir.status();
+  std::string copy_from = flags.model.Options().copy_from;
+  if (copy_from.empty()) copy_from = flags.source;
+  const absl::Status spared = flags.input.CheckSpared(
+      flags.source, {.path = flags.output,
+                     .weights = flags.ir.Options().weights,
+                     .copy_from = copy_from,
+                     .edits = flags.source});
+  if (!spared.ok()) return spared;
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
 

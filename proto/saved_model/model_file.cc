@@ -9,6 +9,7 @@
 #include "proto/os/input_file.h"
 #include "proto/os/output_file.h"
 #include "proto/os/paths.h"
+#include "proto/saved_model/model_parts.h"
 #include "proto/saved_model/saved_model_folder.h"
 
 namespace graphlift {

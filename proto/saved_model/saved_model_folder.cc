@@ -29,24 +29,13 @@
 #include "proto/os/output_file.h"
 #include "proto/os/paths.h"
 #include "proto/os/staged_folder.h"
+#include "proto/saved_model/model_parts.h"
 #include "proto/saved_model/side_files.h"
 
 namespace graphlift {
 namespace {
 
 namespace fs = std::filesystem;
-
-// What is written anew, not copied.
-bool DescribesMessage(const fs::path& name) {
-  return name == kBinaryMessageName || name == kTextMessageName ||
-         name == kFingerprintName;
-}
-
-// What else saving a model writes. People fill "assets.extra" themselves.
-bool IsSavedWithModel(const fs::path& name) {
-  return name == "variables" || name == "assets" || name == "debug" ||
-         name == "keras_metadata.pb" || name == "tfhub_module.pb";
-}
 
 bool StaysInFolder(std::string_view name) {
   const fs::path path(name);

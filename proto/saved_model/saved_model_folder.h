@@ -4,15 +4,12 @@
 #define GRAPHLIFT_PROTO_SAVED_MODEL_SAVED_MODEL_FOLDER_H_
 
 #include <string>
-#include <string_view>
 
 #include "absl/status/status.h"
 #include "graphlift/model.h"
 #include "graphlift/model_file.h"
 
 namespace graphlift {
-
-inline constexpr std::string_view kFingerprintName = "fingerprint.pb";
 
 // A MetaGraph becomes a SavedModel that holds just that.
 absl::Status WriteSavedModelFolder(const Model& model, const std::string& path,

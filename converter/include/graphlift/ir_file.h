@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -70,6 +71,22 @@ struct LoadedModule {
 absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
                                         mlir::MLIRContext* context,
                                         const LoadOptions& options = {});
+
+struct PlannedOutput {
+  // As for `WriteIr`, `WriteModel` or `WriteFile`.
+  std::string path;
+  WeightStorage weights = WeightStorage::kInline;
+  std::string copy_from;
+  // The input that this is a new version of, and so may take the place of.
+  std::string edits;
+};
+
+// Fails if writing `output` would replace a weight file with something else,
+// one of `inputs`, or a file that an input needs: its weight file, its
+// checkpoint or a part of its SavedModel folder. Links of both kinds are seen
+// through.
+absl::Status CheckSparesInputs(const PlannedOutput& output,
+                               const std::vector<std::string>& inputs);
 
 }  // namespace graphlift
 

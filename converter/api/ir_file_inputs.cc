@@ -1,0 +1,156 @@
+// Keeps an output off the files that it is made from.
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "graphlift/ir_file.h"
+#include "llvm/Support/FileSystem.h"
+#include "mlir_bridge/io/safetensors.h"
+#include "mlir_bridge/io/weight_file_names.h"
+#include "proto/base/status.h"
+#include "proto/os/input_file.h"
+#include "proto/os/paths.h"
+#include "proto/os/staged_folder.h"
+#include "proto/saved_model/model_parts.h"
+
+namespace graphlift {
+namespace {
+
+namespace fs = std::filesystem;
+using ::llvm::sys::fs::is_regular_file;
+
+// The shell may have opened a file for "-".
+fs::path InputPath(const std::string& input) {
+  return input == "-" ? "/dev/stdin" : input;
+}
+
+std::string InputName(const std::string& input) {
+  return input == "-" ? "standard input" : Quoted(input);
+}
+
+bool IsWeightFile(const fs::path& path) {
+  const absl::StatusOr<InputFile> file = MapFile(path);
+  return file.ok() && SafetensorsFile::Parse(file->bytes).ok();
+}
+
+// Regular files, by what all their names have in common.
+class FileSet {
+ public:
+  explicit FileSet(const std::vector<fs::path>& paths) {
+    for (const fs::path& path : paths) {
+      llvm::sys::fs::file_status status;
+      if (!llvm::sys::fs::status(path.native(), status) &&
+          is_regular_file(status))
+        ids_.insert(status.getUniqueID());
+    }
+  }
+
+  bool empty() const { return ids_.empty(); }
+
+  bool Contains(const fs::path& path) const {
+    llvm::sys::fs::UniqueID id;
+    return !llvm::sys::fs::getUniqueID(path.native(), id) && ids_.contains(id);
+  }
+
+ private:
+  std::set<llvm::sys::fs::UniqueID> ids_;
+};
+
+template <typename... Parts>
+absl::Status Refuse(const Parts&... cause) {
+  return Invalid(cause..., "; choose another name");
+}
+
+absl::Status CheckCompanions(const FileSet& replaced,
+                             const std::string& input) {
+  for (const fs::path& file : CompanionsOf(InputPath(input))) {
+    if (replaced.Contains(file)) {
+      return Refuse("this would replace ", Quoted(file.native()), ", which ",
+                    InputName(input), " needs");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckInput(const FileSet& replaced, const std::string& input) {
+  if (replaced.Contains(MainFileOf(InputPath(input))))
+    return Refuse("this would replace its own input, ", InputName(input));
+  return CheckCompanions(replaced, input);
+}
+
+absl::Status CheckFile(const PlannedOutput& output,
+                       const std::vector<std::string>& inputs) {
+  const fs::path path = output.path == "-" ? "/dev/stdout" : output.path;
+  const FileSet replaced({path});
+  if (replaced.empty()) return absl::OkStatus();
+  for (const std::string& input : inputs) {
+    // Standard output is added to, which is no edit.
+    const bool is_edit = input == output.edits && output.path != "-";
+    RETURN_IF_ERROR(is_edit ? CheckCompanions(replaced, input)
+                            : CheckInput(replaced, input));
+  }
+  if (!output.copy_from.empty())
+    RETURN_IF_ERROR(CheckCompanions(replaced, output.copy_from));
+  // By its content, since IR from a pipe cannot be asked twice what it needs.
+  return IsWeightFile(path) ? Refuse("this would replace a weight file")
+                            : absl::OkStatus();
+}
+
+absl::Status CheckFolder(const PlannedOutput& output,
+                         const std::vector<std::string>& inputs) {
+  const FileSet replaced(FilesReplacedIn(output.path, output.copy_from));
+  for (const std::string& input : inputs) {
+    // A copy that is made of hard links, or of links into one store, loses
+    // nothing with this folder.
+    std::error_code error;
+    const fs::path file = fs::canonical(MainFileOf(InputPath(input)), error);
+    if (!replaced.Contains(file) ||
+        !IsWithin(file, fs::canonical(output.path, error)))
+      continue;
+    if (input != output.edits || !DescribesMessage(file.filename()))
+      return Refuse("this would replace its own input, ", InputName(input));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckWeights(const PlannedOutput& output,
+                          const std::vector<std::string>& inputs) {
+  ASSIGN_OR_RETURN(const fs::path weights, WeightFileFor(output.path));
+  const FileSet replaced({weights});
+  if (replaced.empty()) return absl::OkStatus();
+  std::error_code error;
+  const fs::path text = fs::canonical(output.path, error);
+  for (const std::string& input : inputs) {
+    RETURN_IF_ERROR(CheckInput(replaced, input));
+    // Under another hard link the earlier text lives on.
+    const bool is_replaced =
+        !text.empty() && fs::canonical(InputPath(input), error) == text;
+    if (!is_replaced && NeedsWeightFile(InputPath(input), weights)) {
+      return Refuse("its weights would replace ", Quoted(weights.native()),
+                    ", which ", InputName(input), " needs");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Check(const PlannedOutput& output,
+                   const std::vector<std::string>& inputs) {
+  if (output.path.ends_with('/')) return CheckFolder(output, inputs);
+  RETURN_IF_ERROR(CheckFile(output, inputs));
+  if (output.weights == WeightStorage::kInline || output.path == "-")
+    return absl::OkStatus();
+  return CheckWeights(output, inputs);
+}
+
+}  // namespace
+
+absl::Status CheckSparesInputs(const PlannedOutput& output,
+                               const std::vector<std::string>& inputs) {
+  return AtPlace(Check(output, inputs),
+                 output.path == "-" ? "<stdout>" : output.path);
+}
+
+}  // namespace graphlift
