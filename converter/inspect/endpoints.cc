@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "absl/functional/function_ref.h"
@@ -16,28 +17,40 @@
 namespace graphlift::inspect {
 namespace {
 
-// Whether a scope around the name is `scope`, or "`scope`_1" and so on.
-bool IsInScope(std::string_view name, std::string_view scope) {
+// The start of `name` up to a scope that is `scope`, or "`scope`_1" and so on.
+// Empty if there is none.
+std::string_view ScopeCalled(std::string_view name, std::string_view scope) {
   for (std::string_view part :
        absl::StrSplit(name.substr(0, name.rfind('/') + 1), '/')) {
     if (!absl::ConsumePrefix(&part, scope)) continue;
     if (part.empty() || (absl::ConsumePrefix(&part, "_") &&
                          std::ranges::all_of(part, absl::ascii_isdigit))) {
-      return true;
+      return {name.begin(), part.end()};
     }
   }
-  return false;
+  return {};
+}
+
+std::string_view GradientScope(const Vertex& vertex) {
+  const std::string_view scope = ScopeCalled(vertex.name, "gradients");
+  return scope.empty() ? ScopeCalled(vertex.name, "gradient_tape") : scope;
+}
+
+bool UpdatesVariable(std::string_view op) {
+  absl::ConsumePrefix(&op, "Resource");
+  return op.starts_with("Apply") || op.starts_with("SparseApply") ||
+         op.starts_with("Assign") ||
+         (op.starts_with("Scatter") && op != "ScatterNd");
 }
 
 // Whether the node trains, saves or logs, so that what it feeds does too.
 bool StartsUpkeep(const Vertex& vertex) {
   const std::string_view op = vertex.op();
-  return IsInScope(vertex.name, "gradients") ||
-         IsInScope(vertex.name, "gradient_tape") ||
-         IsInScope(vertex.name, "save") || vertex.name == "saver_filename" ||
-         op.ends_with("Summary") || op.ends_with("SummaryV2") ||
-         op.starts_with("Apply") || op.starts_with("SparseApply") ||
-         op == "VarIsInitializedOp" || op == "IsVariableInitialized";
+  return !ScopeCalled(vertex.name, "save").empty() ||
+         vertex.name == "saver_filename" || op.ends_with("Summary") ||
+         op.ends_with("SummaryV2") || op.starts_with("Apply") ||
+         op.starts_with("SparseApply") || op == "VarIsInitializedOp" ||
+         op == "IsVariableInitialized";
 }
 
 // Whether the node is run for its effect, or only steers other nodes.
@@ -93,7 +106,9 @@ std::vector<int> GuessInputs(const GraphView& graph, const OpTable& ops) {
   for (int i = 0; i < graph.size(); ++i) {
     const std::string_view op = graph[i].op();
     if (ReadsDataset(op)) datasets.push_back(i);
-    if (!IsPlaceholder(op) || StartsUpkeep(graph[i])) continue;
+    if (!IsPlaceholder(op) || StartsUpkeep(graph[i]) ||
+        !GradientScope(graph[i]).empty())
+      continue;
     (op == "PlaceholderWithDefault" ? optional : required).push_back(i);
   }
   required.insert(required.end(), datasets.begin(), datasets.end());
@@ -110,6 +125,7 @@ struct Flow {
   bool is_fed_values = false;  // And not just on its shape.
   bool is_upkeep = false;
   int depth = 0;
+  std::string_view gradient;  // The scope of the last that it is computed from.
 };
 
 // Visits producers before consumers, taking a loop's back edge as absent.
@@ -131,6 +147,7 @@ std::vector<Flow> TraceFlow(const GraphView& graph,
     const int index = ready[next];
     Flow& flow = flows[index];
     flow.is_upkeep = StartsUpkeep(graph[index]);
+    const Flow* deepest_gradient = nullptr;
     for (const Edge& edge : graph[index].inputs) {
       if (edge.is_control || !is_forward(edge.source)) continue;
       flow.is_fed |= flows[edge.source].is_fed;
@@ -138,7 +155,15 @@ std::vector<Flow> TraceFlow(const GraphView& graph,
                             !ReadsOnlyShape(graph[index].op());
       flow.is_upkeep |= flows[edge.source].is_upkeep;
       flow.depth = std::max(flow.depth, flows[edge.source].depth + 1);
+      if (!flows[edge.source].gradient.empty() &&
+          (deepest_gradient == nullptr ||
+           flows[edge.source].depth > deepest_gradient->depth)) {
+        deepest_gradient = &flows[edge.source];
+      }
     }
+    flow.gradient = GradientScope(graph[index]);
+    if (flow.gradient.empty() && deepest_gradient != nullptr)
+      flow.gradient = deepest_gradient->gradient;
     if (!is_forward(index)) continue;
     for (const int consumer : consumers[index]) {
       if (--waiting[consumer] == 0) ready.push_back(consumer);
@@ -147,23 +172,67 @@ std::vector<Flow> TraceFlow(const GraphView& graph,
   return flows;
 }
 
-// The ends of the forward pass, the deepest first.
+// A gradient that updates a variable is upkeep, with all that is computed from
+// it. Any other is a part of what the model computes, as a force field's is.
+void MarkTraining(const GraphView& graph, std::vector<Flow>& flows) {
+  std::set<std::string_view> training;
+  for (int i = 0; i < graph.size(); ++i) {
+    if (!flows[i].gradient.empty() && UpdatesVariable(graph[i].op()) &&
+        GradientScope(graph[i]).empty())
+      training.insert(flows[i].gradient);
+  }
+  for (Flow& flow : flows) flow.is_upkeep |= training.contains(flow.gradient);
+}
+
+// A gradient leaves many nodes unused. If nothing outside its scope takes up a
+// value, the deepest of them is its result.
+std::vector<int> BareGradients(const GraphView& graph,
+                               const std::vector<Flow>& flows,
+                               const OpTable& ops) {
+  std::map<std::string_view, int> deepest;
+  std::set<std::string_view> taken_up;
+  for (int i = 0; i < graph.size(); ++i) {
+    const std::string_view scope = GradientScope(graph[i]);
+    if (scope.empty()) {
+      for (const Edge& edge : graph[i].inputs) {
+        if (!edge.is_control)
+          taken_up.insert(GradientScope(graph[edge.source]));
+      }
+    } else if (graph[i].node != nullptr && !flows[i].is_upkeep &&
+               flows[i].is_fed_values && !GivesNoResult(graph[i], ops)) {
+      int& best = deepest.emplace(scope, i).first->second;
+      if (flows[i].depth > flows[best].depth) best = i;
+    }
+  }
+  std::vector<int> ends;
+  for (const auto& [scope, end] : deepest) {
+    if (!taken_up.contains(scope)) ends.push_back(end);
+  }
+  return ends;
+}
+
+// The ends of what the model computes, the deepest first.
 std::vector<int> GuessOutputs(const GraphView& graph,
                               const std::vector<int>& inputs,
                               const OpTable& ops) {
-  const std::vector<Flow> flows = TraceFlow(graph, inputs);
+  std::vector<Flow> flows = TraceFlow(graph, inputs);
+  MarkTraining(graph, flows);
+  // What is differentiated is no less a result for that.
+  const auto is_aside = [&](int i) {
+    return flows[i].is_upkeep || !GradientScope(graph[i]).empty();
+  };
   std::vector<bool> is_used(graph.size());
   for (int i = 0; i < graph.size(); ++i) {
-    if (flows[i].is_upkeep) continue;
+    if (is_aside(i)) continue;
     for (const Edge& edge : graph[i].inputs) {
       // A NoOp that groups results does not make them any less results.
       if (!edge.is_control || graph[i].op() != "NoOp")
         is_used[edge.source] = true;
     }
   }
-  std::vector<int> ends;
+  std::vector<int> ends = BareGradients(graph, flows, ops);
   for (int i = 0; i < graph.size(); ++i) {
-    if (graph[i].node != nullptr && !is_used[i] && !flows[i].is_upkeep &&
+    if (graph[i].node != nullptr && !is_used[i] && !is_aside(i) &&
         !GivesNoResult(graph[i], ops) && !IsPlaceholder(graph[i].op())) {
       ends.push_back(i);
     }
@@ -173,7 +242,9 @@ std::vector<int> GuessOutputs(const GraphView& graph,
   std::ranges::stable_sort(ends, std::greater(),
                            [&](int end) { return flows[end].depth; });
   // A graph that was never pruned is littered with what Python made in passing.
-  if (std::ranges::any_of(flows, &Flow::is_upkeep)) {
+  if (std::ranges::any_of(flows, [](const Flow& flow) {
+        return flow.is_upkeep || !flow.gradient.empty();
+      })) {
     constexpr size_t kMostGuesses = 10;
     Prefer(ends, [&](int end) { return flows[end].is_fed_values; });
     Prefer(ends, [&](int end) { return graph[end].op() != "Exit"; });

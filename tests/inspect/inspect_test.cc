@@ -140,6 +140,24 @@ TEST(DescribeTest, OutputsOfATrainingGraphAreTheEndsOfItsForwardPass) {
   EXPECT_THAT(Names(model, "outputs"), ElementsAre("loss", "scores"));
 }
 
+TEST(DescribeTest, AGradientThatTrainsNothingGivesOutputs) {
+  const std::string gradient =
+      Node("x", "Placeholder") + Node("energy", "Square", "'x'") +
+      Node("gradients/unused", "Neg", "'x'") +
+      Node("gradients/seed", "OnesLike", "'energy'") +
+      Node("gradients/x", "Mul", "'x', 'gradients/seed'");
+  EXPECT_THAT(Names(ModelOf(gradient), "outputs"),
+              ElementsAre("gradients/x", "energy"));
+  const std::string field = gradient + Node("force", "Neg", "'gradients/x'");
+  EXPECT_THAT(Names(ModelOf(field), "outputs"), ElementsAre("force", "energy"));
+  const std::string training =
+      Node("w", "VarHandleOp") + Node("gradients_1/w", "Mul", "'force'") +
+      Node("norm", "L2Loss", "'gradients_1/w'") +
+      Node("update", "ResourceApplyAdam", "'w', 'gradients_1/w'");
+  EXPECT_THAT(Names(ModelOf(field + training), "outputs"),
+              ElementsAre("force", "energy"));
+}
+
 TEST(DescribeTest, HandlesOfVariablesAreInputsOnlyIfNothingElseIs) {
   const std::string handle =
       Node("w", "Placeholder", "",
