@@ -9,6 +9,7 @@
 #include "converter/cli/heap.h"
 #include "converter/cli/signals.h"
 #include "converter/cli/tensorflow_flags.h"
+#include "graphlift/model.h"
 #include "graphlift/version.h"
 
 namespace graphlift::cli {
@@ -40,8 +41,10 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
     app.exit(request);
     return ExitStatus::kDone;
   } catch (const CLI::Error& error) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("error: %s; see --help", error.what()));
+    // This repeats arguments without quotes, so nothing in it is respelled.
+    absl::FPrintF(stderr, "graphlift: error: %s; see --help\n",
+                  EscapeForDisplay(error.what()));
+    return ExitStatus::kError;
   }
   for (const Command& command : commands) {
     if (command.parser->parsed()) return command.run();

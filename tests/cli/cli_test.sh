@@ -32,6 +32,7 @@ expect 2 'has no tags; omit --tags$' info scale.pbtxt --tags serve
 expect 2 'use --dialect=executor$' import scale.pbtxt --outputs product
 name="it's the option \`ops\`"
 expect 2 "^$name: error: " info "$name"
+expect 2 "$name; see --help" info scale.pbtxt "$name"
 expect 2 "no node 'it..s the option .ops.'" draw scale.pbtxt --around "$name"
 
 # Only a subcommand that writes the graph warns of what --graph-only leaves unfilled.
