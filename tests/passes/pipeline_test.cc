@@ -98,7 +98,7 @@ TEST(Pipeline, RefusesBadSyntaxBeforeAnyPassRuns) {
 }
 
 TEST(Pipeline, TakesTheUsageOfEveryPass) {
-  EXPECT_EQ(ListPasses().size(), 9);
+  EXPECT_EQ(ListPasses().size(), 10);
   for (const PassDescription& pass : ListPasses()) {
     EXPECT_EQ(CheckPipeline(pass.usage), absl::OkStatus());
     EXPECT_FALSE(pass.summary.empty()) << pass.name;
