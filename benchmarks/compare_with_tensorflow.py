@@ -1,4 +1,4 @@
-"""Prints whole-process time and peak memory beside TensorFlow's TFG converter and beside `cp`.
+"""Prints whole-process time and peak memory beside TensorFlow and beside `cp`.
 
 Usage: ./dev bench --compare
 """
@@ -68,7 +68,7 @@ def compare(commands: list[tuple[Arguments, pathlib.Path]]) -> str:
 def main(work: pathlib.Path) -> None:
     peer = pathlib.Path(subprocess.check_output([PEER_SCRIPT, "where"], text=True).strip())
     models = peer.parent / "workloads"
-    if not (models / "functions.pb").exists():
+    if not (models / "resnet50_saved_model").exists():
         maker = ROOT / "benchmarks" / "make_workloads.py"
         subprocess.run([PEER_SCRIPT, "python", maker, models], check=True)
     shutil.copyfile(ROOT / "testdata" / "edge_cases" / "op_if.pb", models / "tiny.pb")
@@ -95,6 +95,18 @@ def main(work: pathlib.Path) -> None:
             ]
         )
         print(f"| {title} | {form} | {imports} | {exports} |", flush=True)
+
+    saved, frozen = models / "resnet50_saved_model", out / "frozen.pb"
+    freezer = ROOT / "benchmarks" / "freeze_with_tensorflow.py"
+    freezes = compare(
+        [
+            ([GRAPHLIFT, "freeze", saved, "-o", frozen], out),
+            ([PEER_SCRIPT, "python", freezer, saved, frozen], out),
+            (["cp", "--reflink=never", models / "resnet50.pb", out], out),
+        ]
+    )
+    print(f"\n| Workload | Freeze {columns} |\n|---|{'--:|' * 4}")
+    print(f"| ResNet-50, as Keras exports it | {freezes} |")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@
 #include "mlir_bridge/io/safetensors.h"
 #include "mlir_bridge/io/weight_file_names.h"
 #include "proto/base/status.h"
+#include "proto/checkpoint/checkpoint_files.h"
 #include "proto/os/input_file.h"
 #include "proto/os/paths.h"
 #include "proto/os/staged_folder.h"
@@ -136,8 +137,23 @@ absl::Status CheckWeights(const PlannedOutput& output,
   return absl::OkStatus();
 }
 
+absl::Status CheckCheckpoint(const PlannedOutput& output) {
+  const absl::StatusOr<std::string> prefix = FindCheckpoint(output.checkpoint);
+  if (!prefix.ok()) return absl::OkStatus();  // Reading it will say why.
+  const FileSet replaced(output.path.ends_with('/')
+                             ? FilesReplacedIn(output.path, output.copy_from)
+                             : std::vector<fs::path>{output.path});
+  for (const fs::path& file : CompanionsOf(*prefix + ".meta")) {
+    if (replaced.Contains(file))
+      return Refuse("this would replace ", Quoted(file.native()),
+                    " of the checkpoint");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Check(const PlannedOutput& output,
                    const std::vector<std::string>& inputs) {
+  if (!output.checkpoint.empty()) RETURN_IF_ERROR(CheckCheckpoint(output));
   if (output.path.ends_with('/')) return CheckFolder(output, inputs);
   RETURN_IF_ERROR(CheckFile(output, inputs));
   if (output.weights == WeightStorage::kInline || output.path == "-")

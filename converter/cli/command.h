@@ -30,6 +30,7 @@ Command AddExport(CLI::App& app);
 Command AddRoundTrip(CLI::App& app);
 Command AddInfo(CLI::App& app);
 Command AddDraw(CLI::App& app);
+Command AddFreeze(CLI::App& app);
 Command AddOpt(CLI::App& app);
 Command AddDiff(CLI::App& app);
 

@@ -73,6 +73,8 @@ absl::Status Apply(const InputList& list, std::string_view text,
         "error: ", list.flag, " ", cause, "; write it like ", list.example));
   };
   const std::vector<std::string> items = Split(text, list.separator);
+  // Without --inputs, the items are for those of the signature, in their order.
+  if (inputs.empty()) inputs.resize(items.size());
   if (!items.empty() && items.size() != inputs.size()) {
     return refuse(absl::StrCat("has ", items.size(), " items for ",
                                inputs.size(), " inputs"));
@@ -92,23 +94,28 @@ void DialectFlags::AddTo(CLI::App& parser) {
                      "tfg (the default) is exact; executor is what "
                      "TensorFlow's compiler passes take");
   const std::string group = "With --dialect=executor";
-  const auto add = [&](const char* flag, std::string& target, const char* form,
-                       const char* help) {
-    parser.add_option(flag, target, help)->type_name(form)->group(group);
-  };
-  add("--inputs", inputs_, "TENSOR,...", "The arguments of @main");
-  add("--input-types", types_, "TYPE,...",
-      "Their types, such as DT_FLOAT; by default those in the graph");
-  add("--input-shapes", shapes_, "SHAPE:...",
-      "Their shapes, such as ?,224,224,3:10; by default those in the graph");
-  add("--outputs", outputs_, "TENSOR,...", "The results of @main");
-  add("--control-outputs", control_outputs_, "NODE,...", "Nodes that must run");
-  add("--signature", options_.entry.signature, "KEY",
-      "Take the inputs and outputs from this signature, and prune");
+  AddEntryTo(parser, group);
   parser
       .add_flag("--prune", options_.entry.prune,
                 "Leave out the nodes that no output needs")
       ->group(group);
+}
+
+void DialectFlags::AddEntryTo(CLI::App& parser, const std::string& group) {
+  const auto add = [&](const char* flag, std::string& target, const char* form,
+                       const char* help) {
+    parser.add_option(flag, target, help)->type_name(form)->group(group);
+  };
+  add("--inputs", inputs_, "TENSOR,...", "The tensors that are fed");
+  add("--input-types", types_, "TYPE,...",
+      "Their types, such as DT_FLOAT; by default those in the graph");
+  add("--input-shapes", shapes_, "SHAPE:...",
+      "Their shapes, such as ?,224,224,3:10; by default those in the graph");
+  add("--outputs", outputs_, "TENSOR,...", "The tensors that are fetched");
+  add("--control-outputs", control_outputs_, "NODE,...", "Nodes that must run");
+  add("--signature", options_.entry.signature, "KEY",
+      "Take the inputs and outputs from this signature, in the order of their "
+      "keys, and prune");
 }
 
 absl::StatusOr<ImportOptions> DialectFlags::Options() const {

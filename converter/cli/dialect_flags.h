@@ -14,6 +14,8 @@ namespace graphlift::cli {
 class DialectFlags {
  public:
   void AddTo(CLI::App& parser);
+  // Just the flags that choose an entry.
+  void AddEntryTo(CLI::App& parser, const std::string& group);
   // Sets just the dialect and the entry.
   absl::StatusOr<ImportOptions> Options() const;
 

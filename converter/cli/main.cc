@@ -30,7 +30,7 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = {
       AddImport(app), AddExport(app), AddRoundTrip(app), AddDiff(app),
-      AddInfo(app),   AddDraw(app),   AddOpt(app),
+      AddInfo(app),   AddDraw(app),   AddOpt(app),       AddFreeze(app),
   };
   app.footer("Exit status: 0 done or equal, 1 different, 2 error.");
   try {

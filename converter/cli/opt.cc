@@ -1,9 +1,11 @@
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "converter/cli/command.h"
@@ -85,7 +87,8 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   auto loaded = LoadModule(flags.source, NewContext(), *options);
   if (!loaded.ok()) return loaded.status();
   const mlir::ModuleOp module = loaded->module.release();
-  PipelineOptions run = {.ops = options->ops, .warn = PrintMessage};
+  PipelineOptions run = {
+      .ops = options->ops, .warn = PrintMessage, .folder = loaded->folder};
   if (!flags.is_quiet) run.report = PrintReport;
   if (absl::Status status = RunPipeline(module, pipeline, run); !status.ok())
     return status;
@@ -96,8 +99,13 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
 
 std::string PassList() {
   std::string text = "PASSES:";
-  for (const PassDescription& pass : ListPasses())
-    absl::StrAppendFormat(&text, "\n  %-31s %s", pass.usage, pass.summary);
+  for (const PassDescription& pass : ListPasses()) {
+    constexpr size_t kColumn = 31;
+    const bool fits = pass.usage.size() <= kColumn;
+    if (!fits) absl::StrAppend(&text, "\n  ", pass.usage);
+    absl::StrAppendFormat(&text, "\n  %-*s %s", kColumn, fits ? pass.usage : "",
+                          pass.summary);
+  }
   return text;
 }
 

@@ -16,6 +16,7 @@
 #include "absl/strings/str_replace.h"
 #include "converter/inspect/node_facts.h"
 #include "converter/inspect/wording.h"
+#include "proto/ops/dataflow.h"
 #include "proto/ops/op_table.h"
 
 namespace graphlift::inspect {
@@ -249,8 +250,8 @@ class DotWriter {
     }
     // A loop reads from top to bottom if its back edge has no say in the order.
     if (!IsScope(from) &&
-        graph_[folding_.boxes[from].members[0]].op().ends_with(
-            "NextIteration")) {
+        DataflowOf(graph_[folding_.boxes[from].members[0]].op()) ==
+            Dataflow::kNextIteration) {
       attributes.push_back("constraint=false");
     }
     absl::StrAppend(

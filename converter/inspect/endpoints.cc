@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "converter/inspect/node_facts.h"
+#include "proto/ops/dataflow.h"
 #include "proto/ops/tensor_name.h"
 #include "proto/saved_model/signatures.h"
 
@@ -135,7 +136,7 @@ std::vector<Flow> TraceFlow(const GraphView& graph,
   std::vector<Flow> flows(graph.size());
   for (const int input : inputs) flows[input] = {true, true};
   const auto is_forward = [&](int source) {
-    return !graph[source].op().ends_with("NextIteration");
+    return DataflowOf(graph[source].op()) != Dataflow::kNextIteration;
   };
   std::vector<int> waiting(graph.size()), ready;
   for (int i = 0; i < graph.size(); ++i) {

@@ -36,8 +36,8 @@ proto::DataType FirstOutputType(const proto::NodeDef& node,
   if (Attr(node, output.type_attr()).has_type()) {
     return Attr(node, output.type_attr()).type();
   }
-  const auto* declared = op->FindAttr(output.type_attr());
-  return declared ? declared->default_value().type() : proto::DT_INVALID;
+  const proto::AttrValue* usual = op->FindDefault(output.type_attr());
+  return usual ? usual->type() : proto::DT_INVALID;
 }
 
 void AddFunctions(const proto::AttrValue& value,

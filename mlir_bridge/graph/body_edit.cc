@@ -63,12 +63,10 @@ mlir::Operation* BodyEdit::Add(NodeSpec spec, mlir::Operation* next,
 }
 
 mlir::Operation* BodyEdit::AddInPlaceOf(mlir::Operation* node, NodeSpec spec) {
-  Erase(node);
-  const llvm::StringRef first_name = FirstName(node);
-  taken_over_.insert(first_name);
+  taken_over_.insert(FirstName(node));
   spec.name = tfg::NodeName(node);
   mlir::Operation* added = Create(spec, node);
-  if (first_name != spec.name) first_names_[added] = first_name;
+  Supplant(node, added);
   tfg::ControlResult(node).replaceAllUsesWith(tfg::ControlResult(added));
   return added;
 }
@@ -164,7 +162,7 @@ void BodyEdit::CommitErasures() {
   GraphEdit::NameChanges gone;
   for (mlir::Operation* node : erased_) {
     const llvm::StringRef name = FirstName(node);
-    if (!name.empty() && !taken_over_.contains(name)) gone[name] = "";
+    if (!name.empty()) gone[name] = "";
   }
   EraseWithHelpers(erased_.getArrayRef());
   graph_.MoveTraces(body_, gone);

@@ -52,9 +52,10 @@ class BodyEdit {
   // each result that is in use.
   void Rewire(mlir::Operation* node, mlir::ValueRange data,
               mlir::Value control);
-  // Makes what names this output in a string name `tensor` instead.
+  // Makes what names this output of a top-level node as "node:port" name
+  // `tensor` instead. A name without a port stands for the node, and stays.
   void Redirect(mlir::Operation* node, int64_t port, std::string tensor);
-  // The same for colocations with the node.
+  // Moves the colocations with the node to another, which must stay.
   void MoveColocations(mlir::Operation* node, llvm::StringRef name);
 
   // `name` must be free, and no opaque reference may hold the node.

@@ -78,6 +78,11 @@ absl::Status GraphEdit::Load() {
 }
 
 void GraphEdit::Commit() {
+  std::erase_if(items_, [&](const CollectionItem& item) {
+    const auto found = meta_graph_.collection_def().find(item.collection);
+    return found == meta_graph_.collection_def().end() ||
+           found->second.has_node_list();
+  });
   PackCollections(items_, meta_graph_);
   UpdateStrippedOpList();
   StoreMessage(module_, kMetaGraphAttr, meta_graph_);
@@ -112,6 +117,28 @@ void GraphEdit::VisitReferences(Body body, ReferenceVisitor visit) {
     }
   }
   StoreMessage(function, kRestAttr, rest);
+}
+
+tfg::FuncOp GraphEdit::Add(mlir::OwningOpRef<tfg::FuncOp> owned) {
+  tfg::FuncOp added = owned.release();
+  const std::string stem = added.getSymName().str();
+  while (function(added.getSymName()) || ops_.Find(added.getSymName()))
+    added.setSymName(absl::StrCat(stem, "_", ++last_suffixes_[stem]));
+  module_.push_back(added);
+  return functions_[added.getSymName()] = added;
+}
+
+void GraphEdit::DropCollection(const std::string& name) {
+  if (meta_graph_.mutable_collection_def()->erase(name) == 0) return;
+  report_.Count("dropped # collection(s)");
+  const auto items =
+      std::ranges::equal_range(items_, name, {}, &CollectionItem::collection);
+  for (CollectionItem& item : items) item = {name, item.index, {}, true};
+}
+
+void GraphEdit::DropObjectGraph() {
+  captures_.clear();
+  meta_graph_.clear_object_graph_def();
 }
 
 void GraphEdit::Remove(tfg::FuncOp function) {

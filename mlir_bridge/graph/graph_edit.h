@@ -15,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
 #include "mlir_bridge/graph/environment.h"
 #include "mlir_bridge/graph/graph.h"
 #include "mlir_bridge/graph/report.h"
@@ -54,7 +55,14 @@ class GraphEdit : public Graph {
   using NameChanges = llvm::MapVector<llvm::StringRef, llvm::StringRef>;
   void MoveTraces(Body body, const NameChanges& changes);
 
+  // Puts the function at the end, under its name or the first free one with a
+  // number appended. `ops` does not know it.
+  tfg::FuncOp Add(mlir::OwningOpRef<tfg::FuncOp> function);
   void Remove(tfg::FuncOp function);
+
+  void DropCollection(const std::string& name);
+  // Python would load the model from it, and ignore any edit of the graph.
+  void DropObjectGraph();
 
  private:
   GraphEdit(Graph graph, const Environment& environment, Report& report)
@@ -70,6 +78,7 @@ class GraphEdit : public Graph {
   proto::GraphDef rest_;
   // The object graph's names of tensors within each function.
   absl::flat_hash_map<std::string, std::vector<std::string*>> captures_;
+  absl::flat_hash_map<std::string, int> last_suffixes_;
   // Only known for a MetaGraph that lists its ops.
   absl::btree_set<std::string> ops_used_before_;
 };

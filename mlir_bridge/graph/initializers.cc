@@ -71,9 +71,13 @@ bool MakesResource(const Graph& graph, mlir::Operation* node) {
 }
 
 bool PassesOnHandle(mlir::Operation* node) {
-  return IsOp(node, {"RefIdentity", "RefEnter", "RefSwitch"}) ||
-         (IsOp(node, {"Identity", "Enter", "Switch"}) &&
-          DataTypeOf(node->getResultTypes()[0]) == proto::DT_RESOURCE);
+  if (tfg::DataResults(node).empty() ||
+      (DataflowOf(node) == Dataflow::kNone &&
+       !IsOp(node, {"Identity", "RefIdentity"}))) {
+    return false;
+  }
+  return node->getName().stripDialect().starts_with("Ref") ||
+         DataTypeOf(node->getResultTypes()[0]) == proto::DT_RESOURCE;
 }
 
 // The nodes that get the handle, as an op's first input or as an argument.

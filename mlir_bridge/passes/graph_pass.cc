@@ -16,8 +16,9 @@ void GraphPass::runOnOperation() {
   Report report;
   const mlir::Location place = getOperation().getLoc();
   const std::string pass = "pass " + Quoted(getArgument()) + ": ";
-  if (const absl::Status status = Run(report); !status.ok()) {
-    mlir::emitError(place, pass + std::string(status.message()));
+  failure_ = Within(Run(report), "pass", getArgument());
+  if (!failure_.ok()) {
+    mlir::emitError(place, std::string(failure_.message()));
     return signalPassFailure();
   }
   for (const std::string& cause : report.warnings()) {

@@ -23,6 +23,9 @@ class GraphPass : public mlir::OperationPass<mlir::ModuleOp> {
     environment_ = std::move(environment);
   }
 
+  // Why the last run failed, with the place of a file that was at fault.
+  const absl::Status& failure() const { return failure_; }
+
  protected:
   using Graphs = std::vector<std::unique_ptr<GraphEdit>>;
   using OperationPass::OperationPass;
@@ -39,6 +42,7 @@ class GraphPass : public mlir::OperationPass<mlir::ModuleOp> {
 
   std::shared_ptr<const Environment> environment_ =
       std::make_shared<Environment>();
+  absl::Status failure_;
 };
 
 // The failure for a name that no node of `bodies` has, with the nearest names.

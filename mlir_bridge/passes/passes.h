@@ -33,6 +33,12 @@ inline constexpr auto kCatalog = std::to_array<CatalogEntry>({
     {createRename, "from=A to=B function=F"},
     {createRenameOp, "from=A to=B"},
     {createToposort},
+    {createSelectEntry,
+     "signature=KEY function=F inputs=A,B outputs=C "
+     "shapes=?x3,scalar types=?,DT_INT32 checkpoint=PREFIX"},
+    {createBindVariables, "outputs=A,B checkpoint=PREFIX"},
+    {createDropIdleControl},
+    {createStripMetaGraph},
 });
 
 }  // namespace graphlift::passes

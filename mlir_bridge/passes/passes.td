@@ -54,6 +54,31 @@ def InlineCalls : GraphPass<"inline-calls"> {
   ];
 }
 
+def BindVariables : GraphPass<"bind-variables"> {
+  let summary = "Turns the variables that the outputs need into constants";
+  let description = [{
+    Drops the saver and the object graph, prunes to the outputs and the init op,
+    and makes each variable that is left a `Const` with its value from the
+    checkpoint. [Freezing](freeze.md#variables) says what becomes of each use.
+    A variable that the outputs write is refused.
+  }];
+  let options = [
+    ListOption<"outputs", "outputs", "std::string",
+               "Top-level nodes or tensors. By default the outputs of the signatures.">,
+    Option<"checkpoint", "checkpoint", "std::string", "",
+           "A prefix or a folder. By default the model's own checkpoint.">
+  ];
+}
+
+def DropIdleControl : GraphPass<"drop-idle-control"> {
+  let summary = "Removes control edges that order nothing";
+  let description = [{
+    Removes each control edge from a node that only computes, and that nothing
+    with state, no call, no branch and no loop leads to. An edge into a `Merge`
+    stays. Reads of variables leave such edges behind when they are frozen.
+  }];
+}
+
 def Prune : GraphPass<"prune"> {
   let summary = "Keeps what the outputs need";
   let description = [{
@@ -81,7 +106,7 @@ def Prune : GraphPass<"prune"> {
   }];
   let options = [
     ListOption<"outputs", "outputs", "std::string",
-               "Top-level nodes or tensors to keep. Required.">,
+               "Top-level nodes or tensors to keep. By default the outputs of the signatures.">,
     ListOption<"inputs", "inputs", "std::string",
                "Top-level nodes or tensors to turn into placeholders.">
   ];
@@ -152,6 +177,30 @@ def RenameOp : GraphPass<"rename-op"> {
   ];
 }
 
+def SelectEntry : GraphPass<"select-entry"> {
+  let summary = "Makes one signature, function or cut the model's only entry";
+  let description = [{
+    Makes each input a `Placeholder`, and names the nodes of the inputs and the
+    outputs by their keys. A MetaGraph is left with that one signature, and loses
+    its object graph. No node is pruned. [Freezing](freeze.md#the-entry) has the
+    rules.
+  }];
+  let options = [
+    Option<"signature", "signature", "std::string", "",
+           "Its key. By default the only one, or serving_default.">,
+    Option<"function", "function", "std::string", "", "A function to call instead.">,
+    ListOption<"inputs", "inputs", "std::string",
+               "Tensors to feed instead. By default the placeholders that the outputs need.">,
+    ListOption<"outputs", "outputs", "std::string", "Nodes or tensors to fetch instead.">,
+    ListOption<"shapes", "shapes", "std::string",
+               "One for each input, such as ?x224x224x3, scalar or *.">,
+    ListOption<"types", "types", "std::string",
+               "One for each input, such as DT_FLOAT, or ? for the graph's.">,
+    Option<"checkpoint", "checkpoint", "std::string", "",
+           "Tells which variables a function captures. By default the model's own.">
+  ];
+}
+
 def StripAttrs : GraphPass<"strip-attrs"> {
   let summary = "Removes the named attributes";
   let description = [{
@@ -181,6 +230,15 @@ def StripDevices : GraphPass<"strip-devices"> {
   let description = [{
     Clears the device of each node, and of each variable and resource in an
     object graph. Colocations stay; `strip-attrs{names=_class}` removes them.
+  }];
+}
+
+def StripMetaGraph : GraphPass<"strip-meta-graph"> {
+  let summary = "Leaves the bare graph that the signatures need";
+  let description = [{
+    Makes a MetaGraph or a SavedModel a GraphDef, pruned to the inputs and the
+    outputs of its signatures. An initializer or an asset that those need gets a
+    warning, since a bare graph has no place for it.
   }];
 }
 

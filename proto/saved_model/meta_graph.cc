@@ -184,8 +184,7 @@ class NameVisitor {
 void VisitSignature(const std::string& key, proto::SignatureDef& signature,
                     ReferenceVisitor visit) {
   NameVisitor names(absl::StrCat("signature ", Quoted(key)), visit);
-  const Grip grip =
-      key == "__saved_model_init_op" ? Grip::kEssential : Grip::kNamed;
+  const Grip grip = key == kInitSignature ? Grip::kEssential : Grip::kNamed;
   for (auto* side : {signature.mutable_inputs(), signature.mutable_outputs()}) {
     for (const std::string& name : SortedKeys(*side))
       names.Visit(NamesIn(side->at(name)), grip);

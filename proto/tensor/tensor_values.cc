@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "google/protobuf/io/coded_stream.h"
+#include "proto/base/status.h"
 #include "proto/base/wire.h"
 #include "proto/tensor/dtype.h"
 
@@ -160,6 +161,25 @@ bool SplitStrings(std::string_view content, TensorValues& values) {
   return JoinStrings(values.strings) == content;
 }
 
+// All elements of a tensor of numbers. The repetitions share one block, so that
+// a large splat takes no memory.
+absl::Cord SpellOut(TensorValues values) {
+  constexpr int64_t kBlockElements = 1 << 18;
+  const int64_t missing = values.count - values.CountStored();
+  if (missing <= kBlockElements) {
+    values.Resize(values.count);
+    return std::move(values.bytes);
+  }
+  const std::string_view last = values.At(values.count - 1);
+  TensorValues block = {values.dtype, kBlockElements, absl::Cord(last)};
+  block.Resize(kBlockElements);
+  absl::Cord bytes = values.bytes;
+  for (int64_t left = missing; left > 0; left -= kBlockElements)
+    bytes.Append(
+        block.bytes.Subcord(0, std::min(left, kBlockElements) * last.size()));
+  return bytes;
+}
+
 }  // namespace
 
 int64_t TensorValues::CountStored() const {
@@ -251,12 +271,20 @@ absl::StatusOr<absl::Cord> EncodeTensor(TensorValues values,
   if (std::cmp_greater_equal(written, kMessageSizeLimit / element_size)) {
     return TooLarge("the tensor");
   }
-  values.Resize(written);
   const NumericType* type = FindNumericType(values.dtype);
-  if (encoding.is_content) {
-    return type ? std::move(values.bytes)
-                : MoveToCord(JoinStrings(values.strings));
+  if (encoding.is_content && type != nullptr)
+    return SpellOut(std::move(values));
+  // Every other form holds each repetition in memory.
+  constexpr int64_t kMostRepeatedBytes = 1 << 28;
+  const int64_t cost = type ? std::max(element_size, sizeof(int32_t))
+                            : element_size + 2 * sizeof(std::string);
+  if (written - values.CountStored() > kMostRepeatedBytes / cost) {
+    return Invalid("its hint asks for a list that repeats one value ",
+                   written - values.CountStored(),
+                   " times, which is more than is supported; remove the hint");
   }
+  values.Resize(written);
+  if (encoding.is_content) return MoveToCord(JoinStrings(values.strings));
   if (type == nullptr) {
     for (std::string& element : values.strings)
       tensor.add_string_val(std::move(element));

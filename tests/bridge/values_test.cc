@@ -257,6 +257,29 @@ TEST(Tensors, AnEditBeatsAStaleHint) {
   ExpectExports("3", "listed = 0", "i: 3");
 }
 
+TEST(Tensors, AHintedSplatIsNotExpandedInMemory) {
+  const auto export_splat = [](int count, std::string_view hint) {
+    return ExportText(absl::StrCat(
+        "tfg.graph #tf_type.version<producer = 1, min_consumer = 0> {\n"
+        "%ctl = Op name(\"n\") {a = dense<7> : tensor<",
+        count, "xi8>} loc(fused<{attrs = {a = {", hint, " = ", count,
+        "}}}>[unknown])\n}"));
+  };
+  // This is no multiple of the block that is repeated.
+  const absl::StatusOr<Model> small = export_splat(600'001, "content");
+  ASSERT_TRUE(small.ok()) << small.status();
+  EXPECT_EQ(
+      small->ToGraphDef()->node(0).attr().at("a").tensor().tensor_content(),
+      std::string(600'001, '\7'));
+  const absl::StatusOr<Model> large = export_splat(2'000'000'000, "content");
+  ASSERT_TRUE(large.ok()) << large.status();
+  EXPECT_LT(large->bytes().EstimatedMemoryUsage(
+                absl::CordMemoryAccounting::kTotalMorePrecise),
+            10 << 20);
+  EXPECT_THAT(export_splat(500'000'000, "listed"),
+              FailsWith("remove the hint"));
+}
+
 TEST(Values, HandWrittenSpellingsExport) {
   ExpectExports("@f", "", R"(func { name: "f" })");
   ExpectExports("0.5", "", "f: 0.5");

@@ -121,6 +121,15 @@ TEST(BodyEdit, ANodeInThePlaceOfAnotherKeepsItsMentions) {
   EXPECT_THAT(edited, EqualsModel(*Model::FromMessage(expected)));
 }
 
+TEST(BodyEdit, ErasingSuchANodeDropsThem) {
+  const Model edited = AfterEdits(kTwoNodes, [](BodyEdit& nodes) {
+    nodes.Erase(nodes.AddInPlaceOf(nodes.Find("b"), {.op = "NoOp"}));
+  });
+  EXPECT_THAT(
+      edited.ToMetaGraphDef()->collection_def().at("c").node_list().value(),
+      testing::ElementsAre("a:0"));
+}
+
 // With a walk of the body for each edit, this would take ten billion steps.
 TEST(BodyEdit, EveryNodeOfALargeGraphCanBeRenamed) {
   constexpr int kNodes = 100'000;

@@ -31,6 +31,8 @@ struct EntryOptions {
   std::string signature;
   // Leaves out the nodes that no output needs.
   bool prune = false;
+  // Takes the inputs and the outputs from this function. Only for `Freeze`.
+  std::string function;
 };
 
 // What an export makes of the arguments and results of `@main`.

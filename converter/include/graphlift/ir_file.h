@@ -79,6 +79,8 @@ struct PlannedOutput {
   std::string copy_from;
   // The input that this is a new version of, and so may take the place of.
   std::string edits;
+  // A checkpoint that is read apart from the inputs' own.
+  std::string checkpoint;
 };
 
 // Fails if writing `output` would replace a weight file with something else,

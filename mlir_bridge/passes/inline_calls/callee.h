@@ -10,7 +10,7 @@
 #include "absl/status/status.h"
 #include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/OwningOpRef.h"
-#include "mlir_bridge/passes/inline_calls/effects.h"
+#include "mlir_bridge/graph/effects.h"
 
 namespace graphlift::passes {
 

@@ -116,10 +116,11 @@ mlir::Type ResultType(const Cut& cut) {
   return tf_type::OpaqueTensorType::get(cut.node->getContext());
 }
 
-// Asks the tensor's producer, then its consumers, and last the attribute in
-// which nearly every op has its type.
+// Asks the tensor's producer, the user, its consumers, and last the attribute
+// in which nearly every op has its type.
 absl::StatusOr<mlir::Type> FindElementType(const Cut& cut, GraphEdit& edit) {
   mlir::Type element = KnownElementType(ResultType(cut));
+  if (!element) element = cut.element;
   llvm::DenseMap<mlir::Operation*, std::vector<unsigned>> inputs;
   for (mlir::OpOperand* use : cut.uses)
     inputs[use->getOwner()].push_back(use->getOperandNumber());
@@ -196,7 +197,8 @@ absl::StatusOr<std::vector<Cut>> PlanCuts(
     uses[SourceOf(use->get()).port].push_back(use);
   std::vector<Cut> cuts;
   for (const int64_t port : feed.ports) {
-    Cut& cut = cuts.emplace_back(node, port, std::move(uses[port]));
+    Cut& cut = cuts.emplace_back(node, port, std::move(uses[port]),
+                                 feed.types.lookup(port));
     ASSIGN_OR_RETURN(cut.element, FindElementType(cut, edit));
   }
   return cuts;
@@ -204,7 +206,7 @@ absl::StatusOr<std::vector<Cut>> PlanCuts(
 
 }  // namespace
 
-absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
+absl::StatusOr<std::vector<FedTensor>> InsertPlaceholders(
     const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
     BodyEdit& nodes) {
   GraphEdit& edit = nodes.graph();
@@ -215,7 +217,7 @@ absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
         Within(planned.status(), "input", tfg::NodeName(node).str()));
     llvm::append_range(cuts, *planned);
   }
-  std::vector<mlir::Operation*> placeholders;
+  std::vector<FedTensor> placeholders;
   for (const Cut& cut : cuts) {
     const std::string fed = tfg::NodeName(cut.node).str();
     NodeSpec spec = PlaceholderFor(cut);
@@ -239,7 +241,7 @@ absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
     edit.report().Note(absl::StrCat("made ", Quoted(tfg::NodeName(placeholder)),
                                     " a placeholder of ", Describe(cut.element),
                                     purpose));
-    placeholders.push_back(placeholder);
+    placeholders.push_back({cut.node, cut.port, placeholder});
   }
   return placeholders;
 }

@@ -19,14 +19,22 @@ struct Feed {
   // Then `ports` grows to those that turn out to be in use.
   bool is_whole = false;
   std::set<int64_t> ports;
+  // The element types that the user states, by port.
+  llvm::SmallDenseMap<int64_t, mlir::Type, 1> types;
 };
 
 using Feeds = llvm::MapVector<mlir::Operation*, Feed>;
 
+struct FedTensor {
+  mlir::Operation* node;
+  int64_t port;
+  mlir::Operation* placeholder;
+};
+
 // Puts a placeholder in the place of each fed tensor, for the nodes that stay
-// and for the MetaGraph. Gives the placeholders, and leaves it to the caller to
-// remove the nodes that go.
-absl::StatusOr<std::vector<mlir::Operation*>> InsertPlaceholders(
+// and for the MetaGraph. That for output 0 of a node that does not stay takes
+// over its name. The caller erases the other nodes that go.
+absl::StatusOr<std::vector<FedTensor>> InsertPlaceholders(
     const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
     BodyEdit& nodes);
 

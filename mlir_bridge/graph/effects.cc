@@ -1,8 +1,8 @@
-#include "mlir_bridge/passes/inline_calls/effects.h"
+#include "mlir_bridge/graph/effects.h"
 
 #include "llvm/ADT/SmallVector.h"
 
-namespace graphlift::passes {
+namespace graphlift {
 
 Effects EffectsOf(mlir::Operation* node, const Graph& graph) {
   const OpInfo* op = graph.op(node);
@@ -46,4 +46,4 @@ void SpreadEffects(llvm::ArrayRef<mlir::Operation*> nodes, EffectMap& effects) {
   }
 }
 
-}  // namespace graphlift::passes
+}  // namespace graphlift

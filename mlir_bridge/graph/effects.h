@@ -1,13 +1,13 @@
 // What a node does besides computing its outputs, and so what order it needs.
 
-#ifndef GRAPHLIFT_MLIR_BRIDGE_PASSES_INLINE_CALLS_EFFECTS_H_
-#define GRAPHLIFT_MLIR_BRIDGE_PASSES_INLINE_CALLS_EFFECTS_H_
+#ifndef GRAPHLIFT_MLIR_BRIDGE_GRAPH_EFFECTS_H_
+#define GRAPHLIFT_MLIR_BRIDGE_GRAPH_EFFECTS_H_
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "mlir_bridge/graph/graph.h"
 
-namespace graphlift::passes {
+namespace graphlift {
 
 // A set of the following.
 using Effects = unsigned;
@@ -27,6 +27,6 @@ Effects EffectsOf(mlir::Operation* node, const Graph& graph);
 // Adds to the entry of each of `nodes` those of all that comes before it.
 void SpreadEffects(llvm::ArrayRef<mlir::Operation*> nodes, EffectMap& effects);
 
-}  // namespace graphlift::passes
+}  // namespace graphlift
 
-#endif  // GRAPHLIFT_MLIR_BRIDGE_PASSES_INLINE_CALLS_EFFECTS_H_
+#endif  // GRAPHLIFT_MLIR_BRIDGE_GRAPH_EFFECTS_H_

@@ -1,0 +1,94 @@
+#include "graphlift/freeze.h"
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "converter/cli/command.h"
+#include "converter/cli/dialect_flags.h"
+#include "converter/cli/flags.h"
+#include "graphlift/model_file.h"
+
+namespace graphlift::cli {
+namespace {
+
+struct Flags {
+  std::string model;
+  std::string output;
+  std::string function;
+  std::string checkpoint;
+  InputFlags input;
+  DialectFlags entry;
+  ModelOutputFlags written;
+};
+
+ModelKind KindFor(const std::filesystem::path& output) {
+  if (!output.has_filename() || output.stem() == "saved_model")
+    return ModelKind::kSavedModel;
+  return output.extension() == ".meta" ? ModelKind::kMetaGraph
+                                       : ModelKind::kGraphDef;
+}
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  absl::StatusOr<ImportOptions> entry = flags.entry.Options();
+  if (!entry.ok()) return entry.status();
+  entry->entry.function = flags.function;
+  const absl::Status spared = flags.input.CheckSpared(
+      flags.model, {.path = flags.output,
+                    .copy_from = flags.written.Options().copy_from,
+                    .checkpoint = flags.checkpoint});
+  if (!spared.ok()) return spared;
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  const absl::StatusOr<Model> model = LoadModel(flags.model, *options);
+  if (!model.ok()) return model.status();
+  const absl::StatusOr<Model> frozen =
+      Freeze(*model, {.entry = entry->entry,
+                      .checkpoint = flags.checkpoint,
+                      .kind = KindFor(flags.output),
+                      .ops = options->ops,
+                      .warn = PrintMessage});
+  if (!frozen.ok()) return frozen.status();
+  WriteOptions write = flags.written.Options();
+  if (write.copy_from.empty() && flags.output.ends_with('/'))
+    write.copy_from = model->source().folder;
+  return DoneUnless(WriteModel(*frozen, flags.output, write));
+}
+
+}  // namespace
+
+Command AddFreeze(CLI::App& app) {
+  const auto flags = std::make_shared<Flags>();
+  CLI::App* parser = app.add_subcommand(
+      "freeze",
+      "Turn a model's variables into constants, and inline its calls");
+  parser
+      ->add_option("MODEL", flags->model,
+                   "A SavedModel, a .meta file beside its checkpoint, or any "
+                   "model or MLIR")
+      ->required();
+  parser
+      ->add_option(
+          "-o,--output", flags->output,
+          "A .pb, .pbtxt or .json file for the bare graph, or DIR/ for "
+          "a SavedModel with its signature, initializers and assets")
+      ->required()
+      ->type_name("MODEL");
+  const std::string group =
+      "The entry, by default the only or default signature";
+  flags->entry.AddEntryTo(*parser, group);
+  parser
+      ->add_option("--function", flags->function,
+                   "Take the inputs and outputs from this function")
+      ->type_name("NAME")
+      ->group(group);
+  parser
+      ->add_option("--checkpoint", flags->checkpoint,
+                   "The variables' values; by default the model's own")
+      ->type_name("PREFIX|DIR");
+  flags->input.AddTo(*parser);
+  flags->written.AddTo(*parser);
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace graphlift::cli

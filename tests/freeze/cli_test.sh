@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# `graphlift freeze` on models that TensorFlow saved.
+set -euo pipefail
+
+graphlift=$PWD/graphlift
+saved=$PWD/testdata/freeze/saved_model
+training=$PWD/testdata/checkpoint/training
+cd "$TEST_TMPDIR"
+
+fail() {
+  echo "FAIL: $*" >&2
+  exit 1
+}
+
+# refuses TEXT ARGUMENTS: freeze exits with 2, and TEXT is in its error.
+refuses() {
+  local status=0
+  "$graphlift" freeze "${@:2}" 2>err || status=$?
+  [[ $status -eq 2 ]] || fail "status $status from ${*:2}"
+  grep -qF -- "$1" err || fail "no '$1' in: $(cat err)"
+}
+
+# A bare graph needs no flag, gives no warning, and has neither variables nor calls.
+"$graphlift" freeze "$saved" -o frozen.pbtxt 2>err
+[[ ! -s err ]] || fail "$(cat err)"
+ops=$(sed -n 's/^  op: "\(.*\)"/\1/p' frozen.pbtxt | sort -u | xargs)
+[[ $ops == 'AddV2 Const Identity MatMul Placeholder' ]] || fail "the ops are $ops"
+grep -q 'name: "x"' frozen.pbtxt
+grep -q 'name: "output_0"' frozen.pbtxt
+
+# The passes alone give the same, and so does the function behind the signature.
+"$graphlift" opt "$saved" -q -o steps.pb \
+  -p select-entry,bind-variables,inline-calls,drop-idle-control,strip-meta-graph
+"$graphlift" diff frozen.pbtxt steps.pb
+"$graphlift" freeze "$saved" --function='__inference_<lambda>_13' -o function.pbtxt
+diff <(grep tensor_content frozen.pbtxt) <(grep tensor_content function.pbtxt)
+
+# A folder keeps the signature and the asset.
+"$graphlift" freeze "$saved" --input-shapes=4,16 -o folder/
+[[ -e folder/assets/words.txt ]]
+"$graphlift" info folder | grep -qE 'input +x +float32\[4,16\]'
+
+# A .meta file finds its checkpoint, and a bare graph is given one.
+"$graphlift" freeze "$training/model-7.meta" --outputs=bias/read -o meta.pb
+"$graphlift" import "$training/model-7.meta" --graph-only -o graph.mlir 2>/dev/null
+refuses --checkpoint graph.mlir --outputs=bias/read -o graph.pb
+"$graphlift" freeze graph.mlir --outputs=bias/read --checkpoint="$training" -o graph.pb
+"$graphlift" diff meta.pb graph.pb
+refuses "variable 'unsaved'" "$training/model-7.meta" --outputs=unsaved/Read/ReadVariableOp -o no.pb
+[[ ! -e no.pb ]]
+
+# Nothing that the source needs is replaced.
+cp -RL "$saved" own
+cp -RL "$training" run
+refuses 'its own input' own -o own/
+refuses 'model-7.index' run/model-7.meta --outputs=bias/read -o run/model-7.index
+refuses 'model-7.index' graph.mlir --outputs=bias/read --checkpoint=run -o run/model-7.index
