@@ -3,9 +3,11 @@
 set -euo pipefail
 
 graphlift=$PWD/graphlift
-saved=$PWD/testdata/freeze/saved_model
-training=$PWD/testdata/checkpoint/training
+# Bazel's data are links, which a folder's assets may not be.
+cp -RL testdata/freeze/saved_model testdata/checkpoint/training "$TEST_TMPDIR"
 cd "$TEST_TMPDIR"
+saved=saved_model
+training=training
 
 fail() {
   echo "FAIL: $*" >&2
@@ -50,8 +52,7 @@ refuses "variable 'unsaved'" "$training/model-7.meta" --outputs=unsaved/Read/Rea
 [[ ! -e no.pb ]]
 
 # Nothing that the source needs is replaced.
-cp -RL "$saved" own
-cp -RL "$training" run
-refuses 'its own input' own -o own/
-refuses 'model-7.index' run/model-7.meta --outputs=bias/read -o run/model-7.index
-refuses 'model-7.index' graph.mlir --outputs=bias/read --checkpoint=run -o run/model-7.index
+refuses 'its own input' "$saved" -o "$saved/"
+index=$training/model-7.index
+refuses "$index" "$training/model-7.meta" --outputs=bias/read -o "$index"
+refuses "$index" graph.mlir --outputs=bias/read --checkpoint="$training" -o "$index"
