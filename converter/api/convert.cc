@@ -1,5 +1,7 @@
 #include "graphlift/convert.h"
 
+#include <utility>
+
 #include "converter/executor/executor.h"
 #include "converter/export/export_model.h"
 #include "converter/import/import_model.h"
@@ -9,9 +11,25 @@
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/lifted_checkpoint.h"
 #include "proto/base/status.h"
+#include "proto/saved_model/model_checkpoint.h"
 
 namespace graphlift {
+namespace {
+
+absl::StatusOr<Model> ExportMessage(mlir::ModuleOp module,
+                                    const ExportOptions& options) {
+  ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(module));
+  if (kind == ModuleKind::kTfg)
+    return ExportModel(module, options.ops, options.warn);
+  ASSIGN_OR_RETURN(
+      const mlir::OwningOpRef<mlir::ModuleOp> converted,
+      executor::ToTfg(module, options.entry, options.ops, options.warn));
+  return ExportModel(*converted, options.ops, options.warn);
+}
+
+}  // namespace
 
 void RegisterDialects(mlir::DialectRegistry& registry) {
   registry.insert<tf_type::TfTypeDialect, tfg::TfgDialect,
@@ -31,9 +49,19 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
                            "use the option `dialect` set to executor"),
                    model.source().path);
   }
-  auto module = ImportModel(model, options.ops, options.warn, context);
-  if (!module.ok() || options.dialect == Dialect::kTfg) return module;
-  return executor::FromTfg(**module, entry, options.warn);
+  if (options.dialect == Dialect::kExecutor && model.source().checkpoint) {
+    return AtPlace(
+        Invalid("the executor dialect cannot hold the values of variables; "
+                "freeze the model first, or read it without the option "
+                "`variables` and the option `checkpoint`"),
+        model.source().path);
+  }
+  ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
+                   ImportModel(model, options.ops, options.warn, context));
+  if (options.dialect == Dialect::kExecutor)
+    return executor::FromTfg(*module, entry, options.warn);
+  RETURN_IF_ERROR(AtPlace(LiftCheckpoint(model, *module), model.source().path));
+  return module;
 }
 
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
@@ -47,13 +75,13 @@ absl::StatusOr<Model> Export(mlir::ModuleOp module,
                              const ExportOptions& options) {
   if (!module) return AtPlace(Invalid("the module is null"), "");
   if (!options.assume_verified) RETURN_IF_ERROR(Verify(module));
-  ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(module));
-  if (kind == ModuleKind::kTfg)
-    return ExportModel(module, options.ops, options.warn);
-  ASSIGN_OR_RETURN(
-      const mlir::OwningOpRef<mlir::ModuleOp> converted,
-      executor::ToTfg(module, options.entry, options.ops, options.warn));
-  return ExportModel(*converted, options.ops, options.warn);
+  ASSIGN_OR_RETURN(const Model message, ExportMessage(module, options));
+  ModelSource source = message.source();
+  ASSIGN_OR_RETURN(source.checkpoint, LowerCheckpoint(module));
+  source.is_frozen = IsMarkedFrozen(module);
+  Model model(message.kind(), message.bytes(), std::move(source));
+  WarnOfUnfitValues(model, options.warn);
+  return model;
 }
 
 }  // namespace graphlift

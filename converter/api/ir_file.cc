@@ -19,6 +19,7 @@
 #include "proto/formats/encode_model.h"
 #include "proto/formats/open_input.h"
 #include "proto/os/output_file.h"
+#include "proto/saved_model/model_checkpoint.h"
 
 namespace graphlift {
 namespace {
@@ -48,8 +49,14 @@ absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
                "attribute", kOpsAttr),
         input.path));
   }
-  return SelectFromModel({model.kind(), model.bytes(), std::move(source)},
-                         options.read);
+  return Model(model.kind(), model.bytes(), std::move(source));
+}
+
+absl::StatusOr<Model> Load(const InputFile& input, const LoadOptions& options) {
+  ASSIGN_OR_RETURN(const Model model, HoldsMlir(input)
+                                          ? DecodeAndExport(input, options)
+                                          : DecodeModel(input, options.read));
+  return ApplyReadOptions(model, options.read);
 }
 
 void WarnOfLargeText(const std::vector<Weight>& weights,
@@ -151,8 +158,7 @@ absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
 absl::StatusOr<Model> LoadModel(const std::string& path,
                                 const LoadOptions& options) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
-  return HoldsMlir(input) ? DecodeAndExport(input, options)
-                          : DecodeModel(input, options.read);
+  return Load(input, options);
 }
 
 absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
@@ -160,10 +166,11 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
                                         const LoadOptions& options) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
   LoadedModule loaded = {.folder = input.folder};
-  const bool is_ir = HoldsMlir(input);
-  // Selecting from a model and adding op definitions are steps of an import.
-  if (is_ir && !options.read.graph_only && options.read.tags.empty() &&
-      options.ops.op().empty()) {
+  const ReadOptions& read = options.read;
+  // Selecting from a model, and adding a checkpoint or op definitions, are
+  // steps of an import.
+  if (HoldsMlir(input) && !read.graph_only && read.tags.empty() &&
+      !read.variables && read.checkpoint.empty() && options.ops.op().empty()) {
     ASSIGN_OR_RETURN(loaded.module, Decode(input, context));
     ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(*loaded.module));
     if (kind == ModuleKind::kExecutor) {
@@ -174,8 +181,7 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
     }
     return loaded;
   }
-  ASSIGN_OR_RETURN(const Model model, is_ir ? DecodeAndExport(input, options)
-                                            : DecodeModel(input, options.read));
+  ASSIGN_OR_RETURN(const Model model, Load(input, options));
   ImportOptions import = {.ops = model.source().ops, .warn = options.read.warn};
   import.ops.MergeFrom(options.ops);
   ASSIGN_OR_RETURN(loaded.module, Import(model, context, import));

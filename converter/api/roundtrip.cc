@@ -35,7 +35,8 @@ absl::StatusOr<Comparison> RoundTrip(const Model& model,
       const Model exported,
       ParseAndExport(std::move(ir), model.source().path + " (as MLIR)",
                      options.warn));
-  return Compare(model, exported);
+  return Compare(model, exported,
+                 {.variables = model.source().checkpoint != nullptr});
 }
 
 }  // namespace graphlift

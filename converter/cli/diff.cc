@@ -79,13 +79,27 @@ absl::StatusOr<std::pair<Model, Model>> LoadBoth(const Flags& flags,
 
 // Other bytes in a checkpoint may hold the same values, so they are no
 // difference. But silence would pass a retrained model off as the old one.
-void WarnOfSideFiles(const ModelSource& left, const ModelSource& right) {
+void WarnOfSideFiles(const ModelSource& left, const ModelSource& right,
+                     const CompareOptions& options) {
+  // Equal messages would pass off IR whose values were edited, too.
+  for (const ModelSource* source : {&left, &right}) {
+    if (options.variables || !source->checkpoint) continue;
+    PrintMessage(
+        absl::StrFormat("%s: warning: the values of its variables are compared "
+                        "only with --variables",
+                        source->path));
+  }
   if (left.folder.empty() || right.folder.empty()) return;
-  if (const auto part = FindUnequalSideFolder(left.folder, right.folder)) {
-    PrintMessage(absl::StrFormat(
-        "%s: warning: the files in %s/ are not the same as in %s; diff "
-        "compares neither variables nor assets",
-        right.folder, *part, left.folder));
+  for (const std::string_view part : {"variables", "assets"}) {
+    if ((options.variables && part == "variables") ||
+        HaveSameFiles(left.folder, right.folder, part)) {
+      continue;
+    }
+    return PrintMessage(absl::StrFormat(
+        "%s: warning: the files in %s/ are not the same as in %s; diff %s",
+        right.folder, part, left.folder,
+        options.variables ? "does not compare assets"
+                          : "compares neither variables nor assets"));
   }
 }
 
@@ -93,6 +107,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.compare.ops = options->ops;
+  flags.compare.variables = options->read.variables;
   const auto models = LoadBoth(flags, *options);
   if (!models.ok()) return models.status();
   const auto& [left, right] = *models;
@@ -100,7 +115,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   if (!comparison.ok()) return comparison.status();
   for (Difference& difference : comparison->differences)
     difference.note = NameFlags(difference.note);
-  WarnOfSideFiles(left.source(), right.source());
+  WarnOfSideFiles(left.source(), right.source(), flags.compare);
   absl::Status printed = PrintResult(Report(*comparison, flags));
   if (!printed.ok()) return printed;
   return comparison->equal() ? ExitStatus::kDone : ExitStatus::kDifferent;
@@ -145,6 +160,8 @@ Command AddDiff(CLI::App& app) {
       {{"auto", std::nullopt}, {"always", true}, {"never", false}},
       "When to use colour; by default on a terminal");
   flags->input.AddTo(*parser);
+  flags->input.AddVariablesTo(*parser,
+                              "Compare the values in their checkpoints too");
   parser->footer(RulesHelp());
   return {parser, [flags] { return Run(*flags); }};
 }

@@ -4,6 +4,12 @@
 
 namespace graphlift::cli {
 
+CLI::Option* AddCheckpointFlag(CLI::App& parser, std::string& checkpoint,
+                               const std::string& help) {
+  return parser.add_option("--checkpoint", checkpoint, help)
+      ->type_name("PREFIX|DIR");
+}
+
 void InputFlags::AddTo(CLI::App& parser) {
   AddChoice<ModelKind>(parser, "--kind", read_.kind,
                        {{"graphdef", ModelKind::kGraphDef},
@@ -25,6 +31,14 @@ void InputFlags::AddTo(CLI::App& parser) {
       ->type_name("FILE");
 }
 
+void InputFlags::AddVariablesTo(CLI::App& parser, const std::string& help) {
+  parser.add_flag("--variables", read_.variables, help);
+}
+
+void InputFlags::AddCheckpointTo(CLI::App& parser, const std::string& help) {
+  AddCheckpointFlag(parser, read_.checkpoint, help);
+}
+
 absl::StatusOr<LoadOptions> InputFlags::Options() const {
   LoadOptions options = {.read = read_};
   options.read.warn = PrintMessage;
@@ -40,6 +54,7 @@ absl::Status InputFlags::CheckSpared(const std::string& input,
                                      const PlannedOutput& output) const {
   std::vector<std::string> inputs = op_lists_;
   inputs.push_back(input);
+  if (!read_.checkpoint.empty()) inputs.push_back(read_.checkpoint);
   return CheckSparesInputs(output, inputs);
 }
 
@@ -58,7 +73,9 @@ absl::StatusOr<Model> SelectToLookAt(const Model& model,
   const absl::StatusOr<Model> tagged =
       SelectFromModel(model, {.tags = options.tags, .warn = options.warn});
   if (!tagged.ok()) return tagged.status();
-  return SelectFromModel(*tagged, {.graph_only = options.graph_only});
+  return SelectFromModel(*tagged, {.graph_only = options.graph_only,
+                                   .variables = options.variables,
+                                   .checkpoint = options.checkpoint});
 }
 
 void ModelOutputFlags::AddTo(CLI::App& parser) {
@@ -73,7 +90,7 @@ void ModelOutputFlags::AddTo(CLI::App& parser) {
                   "The SavedModel whose variables and assets a folder gets")
       ->type_name("DIR");
   parser.add_flag("--allow-loss", write_.allow_loss,
-                  "Write text or JSON even if it cannot hold everything");
+                  "Write a file even if it cannot hold everything");
 }
 
 WriteOptions ModelOutputFlags::Options() const {

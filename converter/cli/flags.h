@@ -30,13 +30,23 @@ CLI::Option* AddChoice(CLI::App& parser, const std::string& flag,
       ->check(CLI::IsMember(choices));
 }
 
+// Adds --checkpoint.
+CLI::Option* AddCheckpointFlag(CLI::App& parser, std::string& checkpoint,
+                               const std::string& help);
+
 // How to read an input: --kind, --tags, --graph-only and --ops.
 class InputFlags {
  public:
   void AddTo(CLI::App& parser);
+  // Adds --variables, and --checkpoint for a subcommand that has one model.
+  void AddVariablesTo(CLI::App& parser, const std::string& help);
+  void AddCheckpointTo(
+      CLI::App& parser,
+      const std::string& help =
+          "The same, from this checkpoint instead of the model's own");
   // Reads the op lists. Warnings go to standard error.
   absl::StatusOr<LoadOptions> Options() const;
-  // Fails if `output` would damage `input` or an op list.
+  // Fails if `output` would damage `input`, an op list or the checkpoint.
   absl::Status CheckSpared(const std::string& input,
                            const PlannedOutput& output) const;
 

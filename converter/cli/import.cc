@@ -52,6 +52,9 @@ Command AddImport(CLI::App& app) {
                    "The .mlir or .mlirbc file; by default standard output")
       ->type_name("IR");
   flags->input.AddTo(*parser);
+  flags->input.AddVariablesTo(*parser,
+                              "Lift the values in the model's checkpoint too");
+  flags->input.AddCheckpointTo(*parser);
   flags->ir.AddTo(*parser);
   flags->dialect.AddTo(*parser);
   return {parser, [flags] { return Run(*flags); }};

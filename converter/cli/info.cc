@@ -18,6 +18,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.describe.ops = options->ops;
+  flags.describe.warn = PrintMessage;
   const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();
   const absl::StatusOr<std::string> text =
@@ -38,6 +39,8 @@ Command AddInfo(CLI::App& app) {
       ->required();
   parser->add_flag("--json", flags->describe.json, "Write JSON");
   flags->input.AddTo(*parser);
+  flags->input.AddCheckpointTo(
+      *parser, "List this checkpoint instead of the model's own");
   return {parser, [flags] { return Run(*flags); }};
 }
 

@@ -132,6 +132,9 @@ Command AddOpt(CLI::App& app) {
   parser->add_flag("-q,--quiet", flags->is_quiet,
                    "Do not report what each pass changed");
   flags->input.AddTo(*parser);
+  flags->input.AddVariablesTo(*parser,
+                              "Lift the values in the model's checkpoint too");
+  flags->input.AddCheckpointTo(*parser);
   flags->model.AddTo(*parser);
   flags->ir.AddTo(*parser);
   parser->footer(PassList);

@@ -98,6 +98,9 @@ Command AddRoundTrip(CLI::App& app) {
                        {"bytecode", IrFormat::kBytecode}},
                       "The form of MLIR to go through; by default text");
   flags->input.AddTo(*parser);
+  flags->input.AddVariablesTo(
+      *parser, "Check the values in each model's checkpoint too");
+  flags->input.AddCheckpointTo(*parser);
   return {parser, [flags] { return Run(*flags); }};
 }
 

@@ -37,19 +37,13 @@ bool HaveSameBytes(const fs::path& left, const fs::path& right) {
 
 }  // namespace
 
-std::optional<std::string_view> FindUnequalSideFolder(const fs::path& left,
-                                                      const fs::path& right) {
-  for (const std::string_view part : {"variables", "assets"}) {
-    const std::set<fs::path> files = ListFiles(left / part);
-    const auto is_same = [&](const fs::path& file) {
-      return HaveSameBytes(left / part / file, right / part / file);
-    };
-    if (files != ListFiles(right / part) ||
-        !std::ranges::all_of(files, is_same)) {
-      return part;
-    }
-  }
-  return std::nullopt;
+bool HaveSameFiles(const fs::path& left, const fs::path& right,
+                   std::string_view part) {
+  const std::set<fs::path> files = ListFiles(left / part);
+  return files == ListFiles(right / part) &&
+         std::ranges::all_of(files, [&](const fs::path& file) {
+           return HaveSameBytes(left / part / file, right / part / file);
+         });
 }
 
 }  // namespace graphlift::cli

@@ -1,9 +1,12 @@
 #include "graphlift/compare.h"
 
+#include <algorithm>
+#include <iterator>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/cord.h"
+#include "converter/compare/checkpoints.h"
 #include "converter/compare/differ.h"
 #include "converter/compare/rules.h"
 #include "google/protobuf/arena.h"
@@ -55,6 +58,11 @@ absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
     ASSIGN_OR_RETURN(const Message* theirs, Parse(right, arena));
     comparison.differences =
         compare::Differ(rules, options.ops).Run(*ours, *theirs);
+  }
+  if (options.variables) {
+    comparison.variables = true;
+    ASSIGN_OR_RETURN(auto values, compare::CompareCheckpoints(left, right));
+    std::ranges::move(values, std::back_inserter(comparison.differences));
   }
   return comparison;
 }

@@ -45,6 +45,7 @@ int BitWidth(proto::DataType dtype, const NumericType& type) {
 class Elements {
  public:
   Elements() = default;
+  explicit Elements(const TensorValues& values);
   Elements(const Elements&) = delete;
   Elements& operator=(const Elements&) = delete;
 
@@ -68,12 +69,22 @@ class Elements {
   bool ReadStringContent(std::string_view content, int64_t count);
   void ReadNumbers(const Tensor& tensor, const FieldDescriptor& field,
                    const NumericType& type);
+  void ClearPadding(proto::DataType dtype, const NumericType& type);
 
   size_t width_ = 0;  // Zero for strings.
   std::vector<std::string_view> strings_;
   std::string_view numbers_;
   std::string buffer_;
 };
+
+Elements::Elements(const TensorValues& values)
+    : strings_(values.strings.begin(), values.strings.end()),
+      numbers_(values.view()) {
+  if (const NumericType* type = FindNumericType(values.dtype)) {
+    width_ = type->bytes;
+    ClearPadding(values.dtype, *type);
+  }
+}
 
 bool Elements::Read(const Tensor& tensor, int64_t count) {
   const NumericType* type = FindNumericType(tensor.dtype());
@@ -129,7 +140,11 @@ void Elements::ReadNumbers(const Tensor& tensor, const FieldDescriptor& field,
   } else {
     numbers_ = Value(tensor, field).Bytes(buffer_);
   }
-  if (const int bits = BitWidth(tensor.dtype(), type); bits < 8) {
+  ClearPadding(tensor.dtype(), type);
+}
+
+void Elements::ClearPadding(proto::DataType dtype, const NumericType& type) {
+  if (const int bits = BitWidth(dtype, type); bits < 8) {
     buffer_ = std::string(numbers_);
     for (char& byte : buffer_) byte &= static_cast<char>((1 << bits) - 1);
     numbers_ = buffer_;
@@ -205,6 +220,31 @@ std::vector<int64_t> Coordinates(const proto::TensorShapeProto& shape,
   return coordinates;
 }
 
+TensorDifference Compare(proto::DataType dtype,
+                         const proto::TensorShapeProto& shape,
+                         const Elements& ours, const Elements& theirs) {
+  const int64_t count = *CountElements(shape);
+  const NumericType* type = FindNumericType(dtype);
+  TensorDifference result{.elements = count};
+  // From `last` on, both sides only repeat themselves.
+  const int64_t last =
+      std::min(std::max(ours.stored(), theirs.stored()), count - 1);
+  for (int64_t i = 0; i <= last; ++i) {
+    if (ours[i] == theirs[i]) continue;
+    if (result.differing == 0) {
+      result.first_index = Coordinates(shape, i);
+    }
+    result.differing += i == last ? count - last : 1;
+    if (type == nullptr) continue;
+    const double error = Error(dtype, *type, ours[i], theirs[i]);
+    if (!result.largest_error || std::isnan(error) ||
+        error > *result.largest_error) {
+      result.largest_error = error;
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 bool IsStorageField(const FieldDescriptor& field) {
@@ -253,25 +293,14 @@ std::optional<TensorDifference> CompareElements(const Tensor& left,
       !ours.Read(left, *count) || !theirs.Read(right, *count)) {
     return std::nullopt;
   }
-  const NumericType* type = FindNumericType(left.dtype());
-  TensorDifference result{.elements = *count};
-  // From `last` on, both sides only repeat themselves.
-  const int64_t last =
-      std::min(std::max(ours.stored(), theirs.stored()), *count - 1);
-  for (int64_t i = 0; i <= last; ++i) {
-    if (ours[i] == theirs[i]) continue;
-    if (result.differing == 0) {
-      result.first_index = Coordinates(left.tensor_shape(), i);
-    }
-    result.differing += i == last ? *count - last : 1;
-    if (type == nullptr) continue;
-    const double error = Error(left.dtype(), *type, ours[i], theirs[i]);
-    if (!result.largest_error || std::isnan(error) ||
-        error > *result.largest_error) {
-      result.largest_error = error;
-    }
-  }
-  return result;
+  return Compare(left.dtype(), left.tensor_shape(), ours, theirs);
+}
+
+TensorDifference CompareElements(const TensorValues& left,
+                                 const TensorValues& right,
+                                 const proto::TensorShapeProto& shape) {
+  if (SameElements(left, right)) return {.elements = left.count};
+  return Compare(left.dtype, shape, Elements(left), Elements(right));
 }
 
 }  // namespace graphlift::compare

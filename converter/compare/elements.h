@@ -9,6 +9,7 @@
 #include "google/protobuf/descriptor.h"
 #include "graphlift/compare.h"
 #include "graphlift/proto/tensor.pb.h"
+#include "proto/tensor/tensor_values.h"
 
 namespace graphlift::compare {
 
@@ -26,6 +27,11 @@ std::string DescribeStorage(const proto::TensorProto& tensor);
 // does not fit its type and shape. Takes time linear in what is stored.
 std::optional<TensorDifference> CompareElements(
     const proto::TensorProto& left, const proto::TensorProto& right);
+
+// Both have one element type, and this shape.
+TensorDifference CompareElements(const TensorValues& left,
+                                 const TensorValues& right,
+                                 const proto::TensorShapeProto& shape);
 
 }  // namespace graphlift::compare
 

@@ -62,9 +62,10 @@ std::string OwnerText(const Difference& difference) {
                        const std::optional<std::string>& name) {
     return name ? absl::StrCat(kind, " ", Quoted(*name)) : "";
   };
-  return JoinParts({part("MetaGraph", difference.meta_graph),
-                    part("function", difference.function),
-                    part("node", difference.node)});
+  return JoinParts(
+      {part("MetaGraph", difference.meta_graph),
+       part("function", difference.function), part("node", difference.node),
+       part("variable", difference.variable), part("key", difference.key)});
 }
 
 std::string TensorText(const TensorDifference& tensor) {
@@ -93,7 +94,7 @@ bool IsWhole(const Difference& difference) {
          (difference.kind == Kind::kAdded || difference.kind == Kind::kRemoved);
 }
 
-// How many nodes, or functions, the differences touch.
+// How many nodes, functions or keys the differences touch.
 class Tally {
  public:
   void Add(const Difference& difference, bool is_whole,
@@ -136,6 +137,7 @@ struct Summary {
   explicit Summary(absl::Span<const Difference> differences) {
     for (const Difference& each : differences) {
       if (each.node) nodes.Add(each, IsWhole(each), each.node);
+      if (each.key) variables.Add(each, IsWhole(each), each.key);
       if (each.function) {
         functions.Add(each, IsWhole(each) && !each.node, std::nullopt);
       }
@@ -144,6 +146,7 @@ struct Summary {
 
   Tally nodes;
   Tally functions;
+  Tally variables;
 };
 
 absl::Span<const Difference> Shown(absl::Span<const Difference> differences,
@@ -249,7 +252,8 @@ std::string Comparison::ToText(const ReportOptions& options) const {
   const Summary summary(differences);
   add_line(kBold, JoinParts({Count(differences.size(), "difference"),
                              summary.nodes.Text("nodes"),
-                             summary.functions.Text("functions")},
+                             summary.functions.Text("functions"),
+                             summary.variables.Text("variables")},
                             "; "));
   return text;
 }
@@ -266,9 +270,15 @@ std::string Comparison::ToJson(const ReportOptions& options) const {
     json.attribute("equal", equal());
     summary.nodes.Write("nodes", json);
     summary.functions.Write("functions", json);
+    if (variables) summary.variables.Write("variables", json);
     json.attributeArray("differences", [&] {
       for (const Difference& difference : shown) {
-        json.object([&] { WriteDifference(difference, json); });
+        json.object([&] {
+          WriteDifference(difference, json);
+          if (!variables) return;
+          json.attribute("variable", NameOrNull(difference.variable));
+          json.attribute("key", NameOrNull(difference.key));
+        });
       }
     });
     json.attribute("omitted", differences.size() - shown.size());

@@ -173,12 +173,15 @@ absl::StatusOr<absl::Cord> ExportSavedModel(mlir::ModuleOp module,
 
 // A misspelled `graphlift.meta_graph` must not quietly give a GraphDef.
 void WarnOfDroppedModuleAttrs(mlir::ModuleOp module, const ExportState& state) {
-  state.WarnOfDropped(
-      module, module->getDiscardableAttrDictionary(), [](llvm::StringRef name) {
-        return llvm::is_contained({kFormatAttr, kHasHintsAttr, kSavedModelAttr,
-                                   kMetaGraphAttr, kOpsAttr},
-                                  name);
-      });
+  state.WarnOfDropped(module, module->getDiscardableAttrDictionary(),
+                      [&](llvm::StringRef name) {
+                        if (name == kVariablesAttr)
+                          return module->getParentOp() == nullptr;
+                        return llvm::is_contained(
+                            {kFormatAttr, kHasHintsAttr, kSavedModelAttr,
+                             kMetaGraphAttr, kOpsAttr},
+                            name);
+                      });
   for (const mlir::ModuleOp nested : module.getOps<mlir::ModuleOp>()) {
     WarnOfDroppedModuleAttrs(nested, state);
   }

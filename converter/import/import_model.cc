@@ -103,7 +103,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ImportModel(
   LocationParts location;
   if (!path.empty())
     location.place = mlir::FileLineColLoc::get(context, path, 0, 0);
-  (*module)->setAttr(kFormatAttr, builder.getI64IntegerAttr(kFormatVersion));
+  (*module)->setAttr(kFormatAttr, builder.getI64IntegerAttr(kBaseFormat));
   if (state.has_hints) {
     (*module)->setAttr(kHasHintsAttr, builder.getUnitAttr());
     location.hints =

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <numeric>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,7 @@
 #include "proto/formats/model_message.h"
 #include "proto/ops/op_table.h"
 #include "proto/ops/tensor_name.h"
+#include "proto/saved_model/model_checkpoint.h"
 
 namespace graphlift {
 namespace {
@@ -142,6 +144,14 @@ absl::StatusOr<std::string> Draw(const proto::GraphDef& graph,
   return inspect::WriteDot(body, folding, ops, dot);
 }
 
+std::optional<Checkpoint> ReadableCheckpoint(const Model& model,
+                                             const WarningHandler& warn) {
+  const absl::StatusOr<std::optional<Checkpoint>> own = OwnCheckpoint(model);
+  if (own.ok()) return *own;
+  if (warn) warn(AsWarning(own.status()));
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> DescribeModel(const Model& model,
@@ -154,8 +164,10 @@ absl::StatusOr<std::string> DescribeModel(const Model& model,
         inspect::Summarize(*each.graph, *each.meta_graph,
                            OpsFor(each, model.source(), options.ops)));
   }
-  return options.json ? inspect::SummariesAsJson(model, summaries)
-                      : inspect::SummariesAsText(model, summaries);
+  const std::optional<Checkpoint> checkpoint =
+      ReadableCheckpoint(model, options.warn);
+  return options.json ? inspect::SummariesAsJson(model, summaries, checkpoint)
+                      : inspect::SummariesAsText(model, summaries, checkpoint);
 }
 
 absl::StatusOr<std::string> DrawModel(const Model& model,

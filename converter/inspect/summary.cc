@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/strip.h"
+#include "converter/inspect/duplicate_variables.h"
 #include "converter/inspect/endpoints.h"
 #include "converter/inspect/graph_view.h"
 #include "proto/ops/op_table.h"
@@ -45,6 +46,7 @@ class Summarizer {
 
   Summary Run() && {
     const GraphView main(*summary_.graph);
+    duplicates_ = FindDuplicateVariables(main);
     AddEndpoints(main);
     AddBody(main, "");
     AddSignatures(main);
@@ -135,7 +137,8 @@ class Summarizer {
       }
       if (vertex.node == nullptr) continue;
       ++counts_[vertex.op()];
-      if (IsWeight(*vertex.node)) AddWeight(*vertex.node, function);
+      if (IsWeight(*vertex.node) && !duplicates_.contains(vertex.node))
+        AddWeight(*vertex.node, function);
       CheckColocations(*vertex.node, body, function);
       for (const std::string_view name : FunctionsNamedBy(*vertex.node)) {
         CheckFunction(name, function, vertex.name);
@@ -189,6 +192,7 @@ class Summarizer {
   Summary summary_;
   const OpTable& ops_;
   absl::flat_hash_set<std::string_view> functions_;
+  absl::flat_hash_set<const proto::NodeDef*> duplicates_;
   absl::flat_hash_map<std::string_view, int64_t> counts_;
 };
 

@@ -13,6 +13,7 @@
 #include "graphlift/model.h"
 #include "graphlift/proto/graph.pb.h"
 #include "graphlift/proto/model.pb.h"
+#include "proto/checkpoint/checkpoint.h"
 #include "proto/ops/op_table.h"
 
 namespace graphlift::inspect {
@@ -88,9 +89,11 @@ std::optional<int> ProducerOf(const proto::GraphDef& graph);
 std::string_view EncodingName(const ModelSource& source);
 
 std::string SummariesAsText(const Model& model,
-                            const std::vector<Summary>& summaries);
+                            const std::vector<Summary>& summaries,
+                            const std::optional<Checkpoint>& checkpoint);
 std::string SummariesAsJson(const Model& model,
-                            const std::vector<Summary>& summaries);
+                            const std::vector<Summary>& summaries,
+                            const std::optional<Checkpoint>& checkpoint);
 
 }  // namespace graphlift::inspect
 

@@ -1,5 +1,6 @@
 // A summary for a program. Every key is always there, and null where unknown.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,12 +44,18 @@ class JsonWriter {
  public:
   explicit JsonWriter(llvm::raw_ostream& out) : json_(out, /*IndentSize=*/2) {}
 
-  void Write(const Model& model, const std::vector<Summary>& summaries) {
+  void Write(const Model& model, const std::vector<Summary>& summaries,
+             const std::optional<Checkpoint>& checkpoint) {
     json_.object([&] {
       json_.attribute("file", TextOrNull(model.source().path));
       json_.attribute("kind", Text(ModelKindName(model.kind())));
       json_.attribute("encoding", Text(EncodingName(model.source())));
       List("graphs", summaries);
+      if (checkpoint) {
+        List("checkpoint", checkpoint->entries());
+      } else {
+        json_.attribute("checkpoint", nullptr);
+      }
     });
   }
 
@@ -131,6 +138,11 @@ class JsonWriter {
     Members(weight.type);
   }
 
+  void Members(const CheckpointEntry& entry) {
+    json_.attribute("key", Text(entry.key));
+    Members(TensorType{entry.dtype, &entry.shape});
+  }
+
   void Members(const Dangling& dangling) {
     json_.attribute("kind", Text(dangling.kind));
     json_.attribute("name", Text(dangling.name));
@@ -144,10 +156,11 @@ class JsonWriter {
 }  // namespace
 
 std::string SummariesAsJson(const Model& model,
-                            const std::vector<Summary>& summaries) {
+                            const std::vector<Summary>& summaries,
+                            const std::optional<Checkpoint>& checkpoint) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  JsonWriter(out).Write(model, summaries);
+  JsonWriter(out).Write(model, summaries, checkpoint);
   out << '\n';
   return EscapedJson(text);
 }

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iterator>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -188,10 +190,23 @@ void WriteSummary(const Summary& summary, Page& page) {
                });
 }
 
+void WriteCheckpoint(const Checkpoint& checkpoint, Page& page) {
+  const std::string heading =
+      absl::StrCat("Checkpoint ", Printable(checkpoint.place()), ", ",
+                   CountText(std::ssize(checkpoint.entries()), "key"));
+  if (checkpoint.entries().empty()) page.Line("\n" + heading);
+  page.Section(heading, checkpoint.entries(), kMostRows,
+               [](const CheckpointEntry& entry) {
+                 return Row{TypeText({entry.dtype, &entry.shape}),
+                            Printable(entry.key)};
+               });
+}
+
 }  // namespace
 
 std::string SummariesAsText(const Model& model,
-                            const std::vector<Summary>& summaries) {
+                            const std::vector<Summary>& summaries,
+                            const std::optional<Checkpoint>& checkpoint) {
   Page page;
   page.Fact("File", Printable(model.source().path));
   page.Fact("Kind", ModelKindName(model.kind()));
@@ -204,6 +219,7 @@ std::string SummariesAsText(const Model& model,
     }
     WriteSummary(summaries[i], page);
   }
+  if (checkpoint) WriteCheckpoint(*checkpoint, page);
   return page.Take();
 }
 

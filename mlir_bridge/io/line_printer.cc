@@ -15,6 +15,7 @@
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/io/value_names.h"
 #include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/module_layout.h"
 
 namespace graphlift {
 namespace {
@@ -130,6 +131,11 @@ class LinePrinter {
     out_ += brackets.back();
   }
 
+  void PrintItemsOnLines(mlir::ArrayAttr items) {
+    PrintBroken("[]", items,
+                [&](mlir::Attribute item) { out_ += TextOf(item); });
+  }
+
   // Breaks dictionaries and lists that do not fit the line, but not the items
   // of a list: a MetaGraph has hundreds of op definitions and objects.
   void PrintWrapped(mlir::Attribute attr) {
@@ -138,16 +144,19 @@ class LinePrinter {
     Measure(attr, room);
     const auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(attr);
     const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr);
+    if (entries && entries.contains(kVariablesAttr)) room = -1;
     if (room < 0 && entries && !entries.empty()) {
       PrintBroken("{}", entries, [&](mlir::NamedAttribute entry) {
         AppendName(entry.getName().getValue(), out_);
         if (llvm::isa<mlir::UnitAttr>(entry.getValue())) return;
         out_ += " = ";
+        const auto values = llvm::dyn_cast<mlir::ArrayAttr>(entry.getValue());
+        if (values && entry.getName() == kVariablesAttr)
+          return PrintItemsOnLines(values);
         PrintWrapped(entry.getValue());
       });
     } else if (room < 0 && items && !items.empty()) {
-      PrintBroken("[]", items,
-                  [&](mlir::Attribute item) { out_ += TextOf(item); });
+      PrintItemsOnLines(items);
     } else {
       out_ += TextOf(attr);
     }

@@ -10,7 +10,9 @@
 #include "mlir/IR/SymbolTable.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/values/lifted_checkpoint.h"
 #include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
@@ -96,7 +98,11 @@ class WeightFinder {
     weights_[known->second].is_in_func_value |= func_depth_ > 0;
   }
 
-  std::string UniqueName() {
+  std::string Name() const {
+    const auto variables =
+        user_->getAttrOfType<mlir::ArrayAttr>(kVariablesAttr);
+    if (variables && path_.front().name == kVariablesAttr)
+      return LabelOfLiftedValue(variables[path_[1].index]).str();
     std::string name = QualifiedName(user_);
     if (path_.size() != 1 || path_.front().name != "value") {
       for (const Step& step : path_) {
@@ -104,7 +110,11 @@ class WeightFinder {
                   : absl::StrAppend(&name, "[", step.index, "]");
       }
     }
-    name = llvm::json::fixUTF8(name);
+    return name;
+  }
+
+  std::string UniqueName() {
+    const std::string name = llvm::json::fixUTF8(Name());
     std::string unique = name;
     while (!uses_of_name_.emplace(unique, 1).second)
       unique = absl::StrCat(name, "#", ++uses_of_name_[name]);

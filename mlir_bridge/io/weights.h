@@ -18,7 +18,8 @@ struct Weight {
   mlir::DenseResourceElementsAttr attr;
   mlir::Operation* user;
   // Unique in the module: the node's name, qualified where needed as in
-  // "meta_graphs[1]/node@function:attribute[2]".
+  // "meta_graphs[1]/node@function:attribute[2]". A value of a checkpoint has
+  // its variable's name, or its key.
   std::string name;
   bool is_in_func_value;
 

@@ -64,6 +64,8 @@ inline constexpr llvm::StringLiteral kGradientOrder = "gradient_order";
 
 // Of a module: shows that the locations have not been dropped.
 inline constexpr llvm::StringLiteral kKept = "hints_kept";
+// Of a module: its variables became constants, so it wants no checkpoint.
+inline constexpr llvm::StringLiteral kFrozen = "frozen";
 
 }  // namespace hint
 

@@ -16,8 +16,12 @@
 
 namespace graphlift {
 
-// Raise it, and migrate in the reader, when stored IR would change its meaning.
-inline constexpr int64_t kFormatVersion = 1;
+// Add a format, and migrate in the reader, when stored IR would change its
+// meaning.
+// IR states the earliest format that holds it, so that more releases read it.
+inline constexpr int64_t kBaseFormat = 1;
+inline constexpr int64_t kVariablesFormat = 2;
+inline constexpr int64_t kFormatVersion = kVariablesFormat;
 
 // On the outermost module.
 inline constexpr llvm::StringLiteral kFormatAttr = "graphlift.format";
@@ -25,6 +29,8 @@ inline constexpr llvm::StringLiteral kFormatAttr = "graphlift.format";
 inline constexpr llvm::StringLiteral kHasHintsAttr = "graphlift.has_hints";
 // The SavedModel without its MetaGraphs, in the form of message_attr.h.
 inline constexpr llvm::StringLiteral kSavedModelAttr = "graphlift.saved_model";
+// The values of a checkpoint, in the form of lifted_checkpoint.h.
+inline constexpr llvm::StringLiteral kVariablesAttr = "graphlift.variables";
 
 // On the module of a graph: the MetaGraphDef without its GraphDef.
 inline constexpr llvm::StringLiteral kMetaGraphAttr = "graphlift.meta_graph";

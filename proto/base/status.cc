@@ -7,6 +7,7 @@
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace graphlift {
@@ -14,6 +15,7 @@ namespace {
 
 // The payload holds the "place: error: " that starts the message.
 constexpr std::string_view kPlacePayload = "graphlift/place";
+constexpr std::string_view kErrorLabel = "error: ";
 
 absl::Status WithPlacePrefix(absl::StatusCode code, std::string_view prefix,
                              std::string_view cause) {
@@ -88,13 +90,20 @@ absl::Status AtPlace(const absl::Status& status, std::string_view place) {
   if (status.ok() || status.GetPayload(kPlacePayload)) return status;
   return WithPlacePrefix(
       status.code(),
-      absl::StrCat(Escaped(place), place.empty() ? "" : ": ", "error: "),
+      absl::StrCat(Escaped(place), place.empty() ? "" : ": ", kErrorLabel),
       Escaped(status.message()));
 }
 
 std::string FormatWarning(std::string_view place, std::string_view cause) {
   return Escaped(
       absl::StrCat(place, place.empty() ? "" : ": ", "warning: ", cause));
+}
+
+std::string AsWarning(const absl::Status& error) {
+  const std::string prefix(
+      error.GetPayload(kPlacePayload).value_or(absl::Cord()));
+  return absl::StrCat(absl::StripSuffix(prefix, kErrorLabel),
+                      "warning: ", error.message().substr(prefix.size()));
 }
 
 }  // namespace graphlift

@@ -46,6 +46,9 @@ absl::Status AtPlace(const absl::Status& status, std::string_view place);
 // Gives "`place`: warning: `cause`". Like `AtPlace`, it escapes both.
 std::string FormatWarning(std::string_view place, std::string_view cause);
 
+// The same for an error that has its place, and need not stop the work.
+std::string AsWarning(const absl::Status& error);
+
 }  // namespace graphlift
 
 #define GRAPHLIFT_CONCAT_EXPANDED(a, b) a##b

@@ -16,6 +16,7 @@
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
 #include "proto/checkpoint/checkpoint_files.h"
+#include "proto/checkpoint/checkpoint_store.h"
 #include "proto/checkpoint/slice.h"
 #include "proto/checkpoint/sorted_table.h"
 #include "proto/checkpoint/stored_values.h"
@@ -54,18 +55,15 @@ struct Row {
   Lazy<std::vector<StoredSlice>> slices;
 };
 
-}  // namespace
-
-class Checkpoint::Bundle {
+class Bundle : public CheckpointStore {
  public:
-  Bundle(std::string prefix, FileLoader load)
-      : prefix_(std::move(prefix)), load_(std::move(load)) {}
-
-  const std::string& prefix() const { return prefix_; }
-  const std::vector<CheckpointEntry>& entries() const { return entries_; }
+  Bundle(std::string prefix, Checkpoint::FileLoader load)
+      : prefix_(std::move(prefix)), load_(std::move(load)) {
+    place = IndexPath(prefix_);
+  }
 
   absl::Status ReadIndex() {
-    ASSIGN_OR_RETURN(const absl::Cord index, load_(IndexPath(prefix_)));
+    ASSIGN_OR_RETURN(const absl::Cord index, load_(place));
     RETURN_IF_ERROR(ReadSortedTable(
         *index.TryFlat(), [&](std::string_view key, std::string_view value) {
           return key.empty() ? ReadHeader(value)
@@ -74,16 +72,15 @@ class Checkpoint::Bundle {
     if (header_.num_shards() <= 0) {
       return Invalid("the checkpoint's index has no header, or no shards");
     }
+    shard_count = header_.num_shards();
     MarkSharedBytes();
     return absl::OkStatus();
   }
 
   absl::StatusOr<CheckpointTensor> Read(std::string_view key,
-                                        std::string_view slice) const {
+                                        std::string_view slice) const override {
     const Row* row = FindRow(key);
-    if (row == nullptr || IsSliceKey(key)) {
-      return absl::NotFoundError("the checkpoint has no such key");
-    }
+    if (row == nullptr || IsSliceKey(key)) return NoSuchKey();
     RETURN_IF_ERROR(CheckStorable(row->entry.dtype()));
     ASSIGN_OR_RETURN(const Box wanted, ParseSlice(slice, row->entry.shape()));
     const auto& slices = row->slices.Get([&] { return ListSlices(key, *row); });
@@ -124,7 +121,7 @@ class Checkpoint::Bundle {
         rows_.try_emplace(rows_.end(), std::string(key))->second.entry;
     RETURN_IF_ERROR(MergeWire(value, /*depth=*/0, entry));
     if (!IsSliceKey(key)) {
-      entries_.push_back({std::string(key), entry.dtype(), entry.shape()});
+      entries.push_back({std::string(key), entry.dtype(), entry.shape()});
     }
     return absl::OkStatus();
   }
@@ -216,13 +213,14 @@ class Checkpoint::Bundle {
   }
 
   const std::string prefix_;
-  const FileLoader load_;
+  const Checkpoint::FileLoader load_;
   proto::BundleHeaderProto header_;
   std::map<std::string, Row, std::less<>> rows_;
-  std::vector<CheckpointEntry> entries_;
   mutable absl::Mutex shards_mutex_;
   mutable absl::flat_hash_map<std::string, absl::StatusOr<absl::Cord>> shards_;
 };
+
+}  // namespace
 
 absl::StatusOr<Checkpoint> Checkpoint::Open(const std::string& prefix) {
   if (IsV1Checkpoint(prefix)) return AtPlace(RefuseV1Checkpoint(), prefix);
@@ -236,10 +234,12 @@ absl::StatusOr<Checkpoint> Checkpoint::Open(const std::string& prefix,
   return Checkpoint(std::move(bundle));
 }
 
-const std::string& Checkpoint::prefix() const { return bundle_->prefix(); }
+const std::string& Checkpoint::place() const { return store_->place; }
+
+int Checkpoint::shard_count() const { return store_->shard_count; }
 
 const std::vector<CheckpointEntry>& Checkpoint::entries() const {
-  return bundle_->entries();
+  return store_->entries;
 }
 
 const CheckpointEntry* Checkpoint::Find(std::string_view key) const {
@@ -250,9 +250,17 @@ const CheckpointEntry* Checkpoint::Find(std::string_view key) const {
 
 absl::StatusOr<CheckpointTensor> Checkpoint::Read(
     std::string_view key, std::string_view slice) const {
-  absl::StatusOr<CheckpointTensor> tensor = bundle_->Read(key, slice);
+  absl::StatusOr<CheckpointTensor> tensor = store_->Read(key, slice);
   if (tensor.ok()) return tensor;
-  return AtPlace(Within(tensor.status(), "key", key), IndexPath(prefix()));
+  return AtPlace(Within(tensor.status(), "key", key), place());
+}
+
+absl::StatusOr<std::vector<CheckpointTensor>> Checkpoint::ReadAll() const {
+  std::vector<CheckpointTensor> tensors;
+  for (const CheckpointEntry& entry : entries()) {
+    ASSIGN_OR_RETURN(tensors.emplace_back(), Read(entry.key));
+  }
+  return tensors;
 }
 
 }  // namespace graphlift

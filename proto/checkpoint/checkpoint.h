@@ -1,4 +1,5 @@
-// Reads a checkpoint in TensorFlow's V2 format, the tensor bundle.
+// Reads a checkpoint: files in TensorFlow's V2 format, the tensor bundle, or
+// tensors in memory.
 
 #ifndef GRAPHLIFT_PROTO_CHECKPOINT_CHECKPOINT_H_
 #define GRAPHLIFT_PROTO_CHECKPOINT_CHECKPOINT_H_
@@ -31,6 +32,8 @@ struct CheckpointTensor {
   TensorValues values;
 };
 
+struct CheckpointStore;
+
 // Copies are cheap, and any number of threads may read at once.
 class Checkpoint {
  public:
@@ -43,27 +46,33 @@ class Checkpoint {
   static absl::StatusOr<Checkpoint> Open(const std::string& prefix,
                                          FileLoader load);
 
-  const std::string& prefix() const;
+  // Fails for tensors that could not be written. Messages name `place`.
+  static absl::StatusOr<Checkpoint> FromTensors(
+      std::vector<CheckpointTensor> tensors, std::string place);
+
+  // The file that messages name: the index, or the source of the tensors.
+  const std::string& place() const;
+  // Zero for tensors in memory.
+  int shard_count() const;
 
   // In the order of their keys, with a partitioned variable as one.
   const std::vector<CheckpointEntry>& entries() const;
   // Null if there is no such key.
   const CheckpointEntry* Find(std::string_view key) const;
 
-  // The tensor under `key`, or the part that a restore op's `slice` names, with
-  // every element stored. Numbers share the mapped shard and keep it alive,
-  // unless they are big-endian or do not lie there in one run. An error names
-  // the file and the key, and `Within` can add the variable.
+  // The tensor under `key`, or the part that a restore op's `slice` names. One
+  // from a file has every element stored. Numbers share the mapped shard and
+  // keep it alive, unless they are big-endian or do not lie there in one run.
+  // An error names the file and the key, and `Within` can add the variable.
   absl::StatusOr<CheckpointTensor> Read(std::string_view key,
                                         std::string_view slice = {}) const;
+  absl::StatusOr<std::vector<CheckpointTensor>> ReadAll() const;
 
  private:
-  class Bundle;
+  explicit Checkpoint(std::shared_ptr<const CheckpointStore> store)
+      : store_(std::move(store)) {}
 
-  explicit Checkpoint(std::shared_ptr<const Bundle> bundle)
-      : bundle_(std::move(bundle)) {}
-
-  std::shared_ptr<const Bundle> bundle_;
+  std::shared_ptr<const CheckpointStore> store_;
 };
 
 }  // namespace graphlift

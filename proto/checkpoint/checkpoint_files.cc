@@ -24,6 +24,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kIndexSuffix = ".index";
 constexpr std::string_view kMetaSuffix = ".meta";
+constexpr std::string_view kShardSuffix = ".data-#####-of-#####";
 constexpr std::string_view kStateFile = "checkpoint";
 
 // `path` without an ending like `pattern`, in which "#" stands for a digit.
@@ -101,7 +102,7 @@ absl::StatusOr<std::string> Find(const std::string& path) {
   if (IsFolder(path)) return FindInFolder(path);
   std::string prefix = path;
   for (const std::string_view ending :
-       {kIndexSuffix, kMetaSuffix, std::string_view(".data-#####-of-#####")}) {
+       {kIndexSuffix, kMetaSuffix, kShardSuffix}) {
     prefix = WithoutEnding(path, ending).value_or(prefix);
   }
   if (CheckpointExists(prefix)) return prefix;
@@ -122,6 +123,17 @@ std::string IndexPath(std::string_view prefix) {
 
 std::string ShardPath(std::string_view prefix, int shard, int shard_count) {
   return absl::StrFormat("%s.data-%05d-of-%05d", prefix, shard, shard_count);
+}
+
+std::vector<std::string> ShardsOnDisk(const std::string& prefix) {
+  const std::string stem = fs::path(prefix).filename();
+  std::vector<std::string> shards;
+  for (const fs::path& name :
+       ListFolder(FolderOf(prefix)).value_or(std::vector<fs::path>())) {
+    if (WithoutEnding(name.native(), kShardSuffix) == stem)
+      shards.push_back(prefix + name.native().substr(stem.size()));
+  }
+  return shards;
 }
 
 absl::StatusOr<absl::Cord> MapCheckpointFile(const std::string& path) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -23,6 +24,9 @@ inline constexpr std::string_view kSavedModelPrefix = "variables/variables";
 
 std::string IndexPath(std::string_view prefix);
 std::string ShardPath(std::string_view prefix, int shard, int shard_count);
+
+// The existing files that are named like shards, whatever the index says.
+std::vector<std::string> ShardsOnDisk(const std::string& prefix);
 
 // Refuses all but a regular file, since a pipe in a model might never end.
 absl::StatusOr<absl::Cord> MapCheckpointFile(const std::string& path);

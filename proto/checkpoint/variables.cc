@@ -13,7 +13,8 @@
 #include "absl/status/status.h"
 #include "absl/strings/cord.h"
 #include "proto/base/status.h"
-#include "proto/checkpoint/checkpoint_files.h"
+#include "proto/checkpoint/checkpoint_store.h"
+#include "proto/checkpoint/slice.h"
 #include "proto/checkpoint/value_tracer.h"
 #include "proto/tensor/dtype.h"
 #include "proto/tensor/tensor_values.h"
@@ -54,15 +55,6 @@ bool HasRestoreOp(const proto::GraphDef& graph) {
                                return std::ranges::any_of(function.node_def(),
                                                           IsRestore);
                              });
-}
-
-// Whether it is a resource, its container, and its name there.
-using VariableId = std::tuple<bool, std::string_view, std::string_view>;
-
-VariableId IdOf(const NodeDef& node) {
-  const std::string_view shared = AttrOf(node, "shared_name").s();
-  return {node.op() == "VarHandleOp", AttrOf(node, "container").s(),
-          shared.empty() || shared == kAnonymous ? node.name() : shared};
 }
 
 proto::TensorShapeProto DeclaredShape(const NodeDef& node) {
@@ -119,8 +111,8 @@ class VariableFinder {
           {.name = node.name(),
            .dtype = RemoveRef(AttrOf(node, "dtype").type()),
            .shape = DeclaredShape(node),
-           .first_node =
-               first_nodes_.try_emplace(IdOf(node), position).first->second});
+           .first_node = first_nodes_.try_emplace(IdOfVariable(node), position)
+                             .first->second});
     }
   }
 
@@ -129,7 +121,7 @@ class VariableFinder {
     if (!source) return;
     const NodeDef* target = tracer_.Trace(frame, assignment, 0).node;
     if (target == nullptr || !IsVariable(*target)) return;
-    const VariableId id = IdOf(*target);
+    const VariableId id = IdOfVariable(*target);
     if (!tracer_.Spend(std::get<1>(id).size() + std::get<2>(id).size())) return;
     const auto first = first_nodes_.find(id);
     if (first == first_nodes_.end()) return;
@@ -220,22 +212,41 @@ absl::StatusOr<CheckpointTensor> ReadChecked(const Checkpoint& checkpoint,
   }
   ASSIGN_OR_RETURN(CheckpointTensor tensor,
                    checkpoint.Read(source.key, source.slice));
+  ASSIGN_OR_RETURN(tensor.shape, RestoredShape(checkpoint, variable, source));
+  return tensor;
+}
+
+absl::StatusOr<proto::TensorShapeProto> FittedShape(
+    const CheckpointEntry* entry, const VariableNode& variable,
+    const RestoreSource& source) {
+  if (entry == nullptr) return NoSuchKey();
+  ASSIGN_OR_RETURN(const Box box, ParseSlice(source.slice, entry->shape));
+  proto::TensorShapeProto shape = ShapeOf(box);
   if (source.is_reshaped &&
-      CountElements(variable.shape) == tensor.values.count) {
-    tensor.shape = variable.shape;
-  }
-  if (tensor.values.dtype == variable.dtype &&
-      Allows(variable.shape, tensor.shape)) {
-    return tensor;
-  }
-  return Within(
-      Invalid("the checkpoint has ", DataTypeName(tensor.values.dtype), " ",
-              ShapeText(tensor.shape), ", but the variable is ",
-              DataTypeName(variable.dtype), " ", ShapeText(variable.shape)),
-      "key", source.key);
+      CountElements(variable.shape) == CountElements(shape))
+    shape = variable.shape;
+  if (entry->dtype == variable.dtype && Allows(variable.shape, shape))
+    return shape;
+  return Invalid("the checkpoint has ", DataTypeName(entry->dtype), " ",
+                 ShapeText(shape), ", but the variable is ",
+                 DataTypeName(variable.dtype), " ", ShapeText(variable.shape));
 }
 
 }  // namespace
+
+VariableId IdOfVariable(const NodeDef& node) {
+  const std::string_view shared = AttrOf(node, "shared_name").s();
+  return {node.op() == "VarHandleOp", AttrOf(node, "container").s(),
+          shared.empty() || shared == kAnonymous ? node.name() : shared};
+}
+
+absl::StatusOr<proto::TensorShapeProto> RestoredShape(
+    const Checkpoint& checkpoint, const VariableNode& variable,
+    const RestoreSource& source) {
+  auto shape = FittedShape(checkpoint.Find(source.key), variable, source);
+  RETURN_IF_ERROR(Within(shape.status(), "key", source.key));
+  return shape;
+}
 
 absl::StatusOr<GraphVariables> FindVariables(const proto::GraphDef& graph,
                                              const proto::SaverDef* saver) {
@@ -247,7 +258,7 @@ absl::StatusOr<CheckpointTensor> ReadVariable(const Checkpoint& checkpoint,
   absl::StatusOr<CheckpointTensor> tensor = ReadChecked(checkpoint, variable);
   if (tensor.ok()) return tensor;
   return AtPlace(Within(tensor.status(), "variable", variable.name),
-                 IndexPath(checkpoint.prefix()));
+                 checkpoint.place());
 }
 
 }  // namespace graphlift

@@ -4,6 +4,8 @@
 #define GRAPHLIFT_PROTO_CHECKPOINT_VARIABLES_H_
 
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,6 +15,11 @@
 #include "proto/checkpoint/checkpoint.h"
 
 namespace graphlift {
+
+// Whether it is a resource, its container, and its name there. Nodes with one
+// id are one variable.
+using VariableId = std::tuple<bool, std::string_view, std::string_view>;
+VariableId IdOfVariable(const proto::NodeDef& node);
 
 // Where in a checkpoint a value comes from.
 struct RestoreSource {
@@ -57,6 +64,13 @@ absl::StatusOr<GraphVariables> FindVariables(const proto::GraphDef& graph,
 
 // The same for each graph of a model, without parsing or copying its weights.
 absl::StatusOr<std::vector<GraphVariables>> FindVariables(const Model& model);
+
+// The shape that `variable` gets from `source`, going by the index alone.
+// Fails, with the key but no place, unless the type and the shape fit the
+// variable's.
+absl::StatusOr<proto::TensorShapeProto> RestoredShape(
+    const Checkpoint& checkpoint, const VariableNode& variable,
+    const RestoreSource& source);
 
 // The value that `variable` is restored to, which must be of its type and
 // shape. An error names the file, the variable and the key.

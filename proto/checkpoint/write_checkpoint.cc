@@ -17,6 +17,7 @@
 #include "proto/checkpoint/slice.h"
 #include "proto/checkpoint/sorted_table.h"
 #include "proto/os/descriptor.h"
+#include "proto/os/interrupts.h"
 #include "proto/os/output_file.h"
 #include "proto/os/paths.h"
 #include "proto/tensor/dtype.h"
@@ -138,11 +139,22 @@ absl::Status Write(absl::Span<const CheckpointTensor> tensors,
   ASSIGN_OR_RETURN(const std::string index_bytes, Encode(layout, write));
   index->Write(index_bytes);
   RETURN_IF_ERROR(index->Flush());
+  const DeferredInterrupts interrupts;
   RETURN_IF_ERROR(shard->Commit());
-  return index->Commit();
+  RETURN_IF_ERROR(index->Commit());
+  // No index names them any more, so one that stays does no harm.
+  std::error_code ignored;
+  for (const std::string& file : ShardsOnDisk(prefix)) {
+    if (file != ShardPath(prefix, 0, 1)) std::filesystem::remove(file, ignored);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
+
+absl::Status CheckWritable(absl::Span<const CheckpointTensor> tensors) {
+  return LayOut(tensors).status();
+}
 
 absl::StatusOr<std::string> EncodeCheckpoint(
     absl::Span<const CheckpointTensor> tensors, ByteSink write_shard) {

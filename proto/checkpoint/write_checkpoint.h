@@ -14,6 +14,9 @@
 
 namespace graphlift {
 
+// Fails for tensors that no checkpoint can hold, alone or together.
+absl::Status CheckWritable(absl::Span<const CheckpointTensor> tensors);
+
 // Streams the shard to `write_shard`, and returns the index.
 absl::StatusOr<std::string> EncodeCheckpoint(
     absl::Span<const CheckpointTensor> tensors, ByteSink write_shard);
@@ -24,7 +27,7 @@ struct WriteCheckpointOptions {
 };
 
 // Makes the prefix's folder if it is missing. Neither file appears before both
-// are written.
+// are written, and then the other shards of an earlier checkpoint are removed.
 absl::Status WriteCheckpoint(absl::Span<const CheckpointTensor> tensors,
                              const std::string& prefix,
                              const WriteCheckpointOptions& options = {});

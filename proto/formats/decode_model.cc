@@ -177,9 +177,9 @@ bool HoldsMlir(const InputFile& input) { return StartsLikeMlir(input.view()); }
 
 absl::StatusOr<Model> DecodeModel(const InputFile& input,
                                   const ReadOptions& options) {
-  const absl::StatusOr<Model> model = Decode(input, options);
+  absl::StatusOr<Model> model = Decode(input, options);
   RETURN_IF_ERROR(AtPlace(model.status(), input.path));
-  return SelectFromModel(*model, options);
+  return model;
 }
 
 absl::StatusOr<proto::OpList> DecodeOpList(const InputFile& input) {

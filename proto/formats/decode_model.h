@@ -15,8 +15,8 @@ namespace graphlift {
 // Whether the input is MLIR, text or bytecode, well-formed or not.
 bool HoldsMlir(const InputFile& input);
 
-// Applies all of `options`. Fails, with the input's real nature where that is
-// known, unless it is a model.
+// Applies only `kind` of `options`. Fails, with the input's real nature where
+// that is known, unless it is a model.
 absl::StatusOr<Model> DecodeModel(const InputFile& input,
                                   const ReadOptions& options);
 

@@ -28,6 +28,10 @@ std::string DescribeTags(const Tags& tags) {
   return Quoted(absl::StrJoin(tags, ","));
 }
 
+bool DropsValues(const ReadOptions& options) {
+  return options.graph_only && !options.variables && options.checkpoint.empty();
+}
+
 class Selector {
  public:
   Selector(const Model& model, const ReadOptions& options)
@@ -54,7 +58,7 @@ class Selector {
       RETURN_IF_ERROR(SurveyWire(view_, DescriptorOf(model_.kind())).fault);
     }
     RETURN_IF_ERROR(chosen.status());
-    if (options_.graph_only && options_.warn) {
+    if (DropsValues(options_) && options_.warn) {
       for (const std::string& cause : DescribeStrandedState(*chosen))
         options_.warn(FormatWarning(model_.source().path, cause));
     }
@@ -63,6 +67,7 @@ class Selector {
     // Positions in the text would be those of another MetaGraph.
     if (chosen->data() != meta_graphs.front().data()) source.text.Clear();
     if (options_.graph_only) source.folder.clear();
+    if (DropsValues(options_)) source.checkpoint.reset();
     return Model(options_.graph_only ? ModelKind::kGraphDef : model_.kind(),
                  std::move(bytes), std::move(source));
   }

@@ -1,14 +1,19 @@
 #include "graphlift/model_file.h"
 
 #include <filesystem>
+#include <optional>
+#include <string>
 
 #include "proto/base/status.h"
+#include "proto/checkpoint/checkpoint_files.h"
+#include "proto/checkpoint/write_checkpoint.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/encode_model.h"
 #include "proto/formats/open_input.h"
 #include "proto/os/input_file.h"
 #include "proto/os/output_file.h"
 #include "proto/os/paths.h"
+#include "proto/saved_model/model_checkpoint.h"
 #include "proto/saved_model/model_parts.h"
 #include "proto/saved_model/saved_model_folder.h"
 
@@ -32,12 +37,35 @@ void WarnOfLoneMessage(const std::filesystem::path& path,
   }
 }
 
+// Where the checkpoint of a model that is written to `path` goes, if anywhere.
+absl::StatusOr<std::optional<std::string>> PlaceCheckpoint(
+    const Model& model, const std::string& path, const WriteOptions& options) {
+  if (model.source().checkpoint == nullptr) return std::nullopt;
+  const std::optional<std::string> prefix = CheckpointPrefixOf({.path = path});
+  if (prefix) return prefix;
+  const std::string place = path == "-" ? "<stdout>" : path;
+  if (!options.allow_loss) {
+    return AtPlace(
+        Invalid("this file cannot hold the values of the variables; ",
+                model.kind() == ModelKind::kGraphDef
+                    ? "freeze the model"
+                    : "write a folder or a .meta file, freeze the model",
+                ", or leave them out with the option `allow_loss`"),
+        place);
+  }
+  if (options.warn)
+    options.warn(
+        FormatWarning(place, "the values of the variables are left out"));
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::StatusOr<Model> ReadModel(const std::string& path,
                                 const ReadOptions& options) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
-  return DecodeModel(input, options);
+  ASSIGN_OR_RETURN(const Model model, DecodeModel(input, options));
+  return ApplyReadOptions(model, options);
 }
 
 absl::Status WriteModel(const Model& model, const std::string& path,
@@ -49,8 +77,14 @@ absl::Status WriteModel(const Model& model, const std::string& path,
                    path);
   }
   ASSIGN_OR_RETURN(const FileFormat format, ChooseFormat(path, options));
+  ASSIGN_OR_RETURN(const auto prefix, PlaceCheckpoint(model, path, options));
   ASSIGN_OR_RETURN(const auto output, OutputFile::Open(path));
   RETURN_IF_ERROR(EncodeModel(model, format, options, *output));
+  if (prefix) {
+    RETURN_IF_ERROR(output->Flush());
+    ASSIGN_OR_RETURN(const auto tensors, model.source().checkpoint->ReadAll());
+    RETURN_IF_ERROR(WriteCheckpoint(tensors, *prefix));
+  }
   RETURN_IF_ERROR(output->Commit());
   WarnOfLoneMessage(path, output->place(), options);
   return absl::OkStatus();

@@ -3,6 +3,7 @@
 #include <string>
 #include <system_error>
 
+#include "proto/checkpoint/checkpoint_files.h"
 #include "proto/formats/open_input.h"
 #include "proto/os/paths.h"
 
@@ -13,6 +14,15 @@ namespace fs = std::filesystem;
 
 std::vector<fs::path> NamesIn(const fs::path& folder) {
   return ListFolder(folder).value_or(std::vector<fs::path>());
+}
+
+std::vector<fs::path> FilesOfCheckpoint(const fs::path& path) {
+  const absl::StatusOr<std::string> prefix = FindCheckpoint(path);
+  if (!prefix.ok()) return {};
+  std::vector<fs::path> files = {IndexPath(*prefix)};
+  for (const std::string& shard : ShardsOnDisk(*prefix))
+    files.emplace_back(shard);
+  return files;
 }
 
 }  // namespace
@@ -27,6 +37,10 @@ bool IsSavedWithModel(const fs::path& name) {
          name == "keras_metadata.pb" || name == "tfhub_module.pb";
 }
 
+bool DescribesUnfrozenModel(const fs::path& name) {
+  return name == "variables" || name == "debug" || name == "keras_metadata.pb";
+}
+
 fs::path MainFileOf(const fs::path& input) {
   return FindSavedModelMessage(input).value_or(input);
 }
@@ -38,17 +52,14 @@ std::vector<fs::path> CompanionsOf(const fs::path& input) {
     file = fs::canonical(file, ignored);
   const bool is_saved_model =
       IsFolder(input) || DescribesMessage(file.filename());
-  if (!is_saved_model && file.extension() != ".meta") return {};
+  if (!is_saved_model)
+    return FilesOfCheckpoint(file.extension() == ".meta" ? file : input);
   const fs::path folder = IsFolder(input) ? input : FolderOf(file);
-  const std::string prefix = file.stem();
-  std::vector<fs::path> files;
+  std::vector<fs::path> files = FilesOfCheckpoint(folder);
   for (const fs::path& name : NamesIn(folder)) {
-    const bool belongs =
-        is_saved_model ? IsSavedWithModel(name) || name == kFingerprintName ||
-                             name == "assets.extra"
-                       : name == prefix + ".index" ||
-                             name.native().starts_with(prefix + ".data-");
-    if (!belongs) continue;
+    if (!IsSavedWithModel(name) && name != kFingerprintName &&
+        name != "assets.extra")
+      continue;
     const std::vector<fs::path> within = FilesWithin(folder / name);
     files.push_back(folder / name);
     files.insert(files.end(), within.begin(), within.end());

@@ -17,10 +17,14 @@ bool DescribesMessage(const std::filesystem::path& name);
 // What else saving a model writes. People fill "assets.extra" themselves.
 bool IsSavedWithModel(const std::filesystem::path& name);
 
+// Those of them that are of no use, or untrue, once a model is frozen.
+bool DescribesUnfrozenModel(const std::filesystem::path& name);
+
 // The file that is read for `input`, which may be a SavedModel folder.
 std::filesystem::path MainFileOf(const std::filesystem::path& input);
 
-// The other files of its SavedModel, or of a MetaGraph's checkpoint.
+// The other files of its SavedModel, or of a MetaGraph's checkpoint. `input`
+// may also name a checkpoint.
 std::vector<std::filesystem::path> CompanionsOf(
     const std::filesystem::path& input);
 

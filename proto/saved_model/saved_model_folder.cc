@@ -29,6 +29,8 @@
 #include "proto/os/output_file.h"
 #include "proto/os/paths.h"
 #include "proto/os/staged_folder.h"
+#include "proto/saved_model/folder_checkpoint.h"
+#include "proto/saved_model/model_checkpoint.h"
 #include "proto/saved_model/model_parts.h"
 #include "proto/saved_model/side_files.h"
 
@@ -94,13 +96,17 @@ class FolderWriter {
         FindSavedModelMessage(source_) == source_ / kTextMessageName) {
       encoding_ = Encoding::kText;
     }
-    RETURN_IF_ERROR(CheckSideFiles());
+    ASSIGN_OR_RETURN(const SideFiles needed, PlanCheckpoint());
+    RETURN_IF_ERROR(CheckSideFiles(needed));
     const bool has_fingerprint =
-        !source_.empty() && Exists(source_ / kFingerprintName);
-    keeps_fingerprint_ = has_fingerprint && EqualsSourceModel();
+        !is_frozen_ && !source_.empty() && Exists(source_ / kFingerprintName);
+    const bool keeps_values =
+        !is_frozen_ && (!checkpoint_ || checkpoint_->equals_source());
+    keeps_fingerprint_ = has_fingerprint && keeps_values && EqualsSourceModel();
     // The fingerprint may be of the very bytes, down to the order of maps.
     if (keeps_fingerprint_) model_ = *source_model_;
-    RETURN_IF_ERROR(source_ == target_ ? WriteInPlace() : WriteAndSwap());
+    RETURN_IF_ERROR(source_ == target_ && keeps_values ? WriteInPlace()
+                                                       : WriteAndSwap());
     if (has_fingerprint && !keeps_fingerprint_) {
       Warn("fingerprint.pb is left out, since the model has changed");
     }
@@ -159,8 +165,27 @@ class FolderWriter {
     return missing;
   }
 
-  absl::Status CheckSideFiles() const {
-    ASSIGN_OR_RETURN(const SideFiles needed, FindSideFiles(model_));
+  // Returns what is still needed from the source.
+  absl::StatusOr<SideFiles> PlanCheckpoint() {
+    ASSIGN_OR_RETURN(SideFiles needed, FindSideFiles(model_));
+    if (const auto& values = model_.source().checkpoint) {
+      ASSIGN_OR_RETURN(checkpoint_, FolderCheckpoint::Plan(*values, source_));
+      needed.has_variables = false;
+    } else {
+      // An edit may have given a frozen model a saver again.
+      is_frozen_ = model_.source().is_frozen && !needed.has_variables;
+    }
+    return needed;
+  }
+
+  bool IsCopied(const fs::path& name) const {
+    if (DescribesMessage(name))
+      return name == kFingerprintName && keeps_fingerprint_;
+    if (is_frozen_) return !DescribesUnfrozenModel(name);
+    return !checkpoint_ || name != "variables";
+  }
+
+  absl::Status CheckSideFiles(const SideFiles& needed) const {
     if (source_.empty()) {
       if (!needed.has_variables && needed.assets.empty()) {
         return absl::OkStatus();
@@ -235,7 +260,7 @@ class FolderWriter {
           "this folder is not empty and is no SavedModel, so it is not "
           "replaced; name a new folder");
     }
-    if (!source_.empty() && IsWithin(source_, target_)) {
+    if (!source_.empty() && source_ != target_ && IsWithin(source_, target_)) {
       return Invalid("replacing this folder would delete the source, ",
                      Quoted(options_.copy_from), "; name a new folder");
     }
@@ -269,12 +294,10 @@ class FolderWriter {
     if (!source_.empty()) {
       ASSIGN_OR_RETURN(const std::vector<fs::path> names, ListFolder(source_));
       for (const fs::path& name : names) {
-        if (!DescribesMessage(name) ||
-            (name == kFingerprintName && keeps_fingerprint_)) {
-          RETURN_IF_ERROR(staged->Copy(source_, name));
-        }
+        if (IsCopied(name)) RETURN_IF_ERROR(staged->Copy(source_, name));
       }
     }
+    if (checkpoint_) RETURN_IF_ERROR(checkpoint_->Stage(*staged, path_));
     return staged->Commit();
   }
 
@@ -317,6 +340,8 @@ class FolderWriter {
   fs::path target_;
   fs::path source_;  // Empty if there is nothing to copy from.
   std::optional<Model> source_model_;
+  std::optional<FolderCheckpoint> checkpoint_;  // If the model carries one.
+  bool is_frozen_ = false;
   bool keeps_fingerprint_ = false;
 };
 

@@ -199,7 +199,7 @@ int64_t TensorValues::CountSignificant() const {
   int64_t significant = CountStored();
   if (significant == 0) return 0;
   const std::string_view last = At(significant - 1);
-  if (dtype == proto::DT_STRING) {
+  if (!strings.empty()) {
     while (significant > 1 && strings[significant - 2] == last) --significant;
     return significant;
   }
@@ -211,10 +211,22 @@ int64_t TensorValues::CountSignificant() const {
          (differing - all.rbegin()) / static_cast<int64_t>(last.size()) + 1;
 }
 
+bool SameElements(const TensorValues& left, const TensorValues& right) {
+  if (left.dtype != right.dtype || left.count != right.count) return false;
+  if (left.CountStored() == right.CountStored())
+    return left.view() == right.view() && left.strings == right.strings;
+  const int64_t significant = left.CountSignificant();
+  if (significant != right.CountSignificant()) return false;
+  for (int64_t i = 0; i < significant; ++i) {
+    if (left.At(i) != right.At(i)) return false;
+  }
+  return true;
+}
+
 void TensorValues::Resize(int64_t stored) {
   if (stored == CountStored()) return;
   const std::string last(At(stored));
-  if (dtype == proto::DT_STRING) return strings.resize(stored, last);
+  if (!strings.empty()) return strings.resize(stored, last);
   const size_t size = stored * last.size();
   std::string resized(view().substr(0, size));
   resized.reserve(size);

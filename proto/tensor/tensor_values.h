@@ -34,6 +34,9 @@ struct TensorValues {
   void Resize(int64_t stored);
 };
 
+// Whether both have one type and the same bits, however much of it is stored.
+bool SameElements(const TensorValues& left, const TensorValues& right);
+
 struct TensorEncoding {
   bool is_content = false;  // Whether `tensor_content` holds the elements.
   int64_t listed = 0;  // If not, how many a typed list such as `int_val` has.

@@ -71,6 +71,13 @@ def saved_model() -> None:
     Path("saved_model/fingerprint.pb").unlink()
 
 
+def keras_export() -> None:
+    tf.keras.utils.set_random_seed(0)
+    layers = [tf.keras.Input((16,)), tf.keras.layers.Dense(20, name="dense")]
+    tf.keras.Sequential(layers, name="net").export("keras", verbose=False)
+    Path("keras/assets").rmdir()
+
+
 def main() -> None:
     os.chdir(Path(__file__).parent)
     save("example", [("w", "", np.array([1, 2], np.float32))])
@@ -79,6 +86,7 @@ def main() -> None:
     slices_in_two_shards()
     training_folder()
     saved_model()
+    keras_export()
 
 
 if __name__ == "__main__":

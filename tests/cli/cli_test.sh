@@ -15,7 +15,7 @@ expect() {
   exit 1
 }
 
-expect 0 '^IR format 1$' --version
+expect 0 '^IR format 2$' --version
 expect 0 'roundtrip' --help
 expect 2 'a subcommand is required'
 expect 2 '^graphlift: error: .*--bogus' import scale.pbtxt --bogus

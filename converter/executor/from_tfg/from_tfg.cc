@@ -49,8 +49,7 @@ class ModuleBuilder {
       RETURN_IF_ERROR(Within(AddFunction(*instance), "function",
                              instance->function.getSymName()));
     }
-    (*module_)->setAttr(kFormatAttr,
-                        builder_.getI64IntegerAttr(kFormatVersion));
+    (*module_)->setAttr(kFormatAttr, builder_.getI64IntegerAttr(kBaseFormat));
     if (const mlir::Attribute ops = source_->getAttr(kOpsAttr))
       (*module_)->setAttr(kOpsAttr, ops);
     RETURN_IF_ERROR(Verify(*module_));

@@ -39,6 +39,9 @@ struct CompareOptions {
   std::vector<std::string> ignore;
   // Definitions of custom ops, for their attributes' defaults.
   proto::OpList ops;
+  // Compares the values in the models' checkpoints too, however they are
+  // sharded or sliced: those that they carry, or else those beside their files.
+  bool variables = false;
 };
 
 // How two tensors with one element type and one size differ.
@@ -69,6 +72,10 @@ struct Difference {
   std::string right;
   std::string note;
   std::optional<TensorDifference> tensor;
+  // For a difference in a checkpoint: its key, and the name of the variable
+  // that is restored from it, where there is one.
+  std::optional<std::string> key;
+  std::optional<std::string> variable;
 };
 
 struct ReportOptions {
@@ -90,6 +97,8 @@ struct Comparison {
   std::string right_name;
   // "Added" means that only the right model has it.
   std::vector<Difference> differences;
+  // Whether checkpoints were compared.
+  bool variables = false;
 };
 
 // Takes time linear in the models' encoded size. Fails for a rule that does not

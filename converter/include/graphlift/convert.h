@@ -38,6 +38,7 @@ struct ImportOptions {
 
 // Large tensors are not copied. The context shares them with `model`, and keeps
 // them, or the file that they are mapped from, alive until it is destroyed.
+// A checkpoint that the model carries is lifted with it.
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
     const Model& model, mlir::MLIRContext* context,
     const ImportOptions& options = {});
@@ -58,7 +59,8 @@ struct ExportOptions {
 };
 
 // Gives the kind of model that was imported. The model shares large tensors
-// with the context, and may outlive it.
+// with the context, and may outlive it. It carries the IR's checkpoint, with a
+// warning for each value that does not fit its variable.
 absl::StatusOr<Model> Export(mlir::ModuleOp module,
                              const ExportOptions& options = {});
 

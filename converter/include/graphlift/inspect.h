@@ -17,10 +17,13 @@ struct DescribeOptions {
   bool json = false;
   // Definitions of custom ops. They give outputs their types.
   proto::OpList ops;
+  WarningHandler warn;
 };
 
 // Gives the kind and encoding, versions, tags, signatures, likely inputs and
-// outputs, op counts, custom ops, functions, weights and dangling references.
+// outputs, op counts, custom ops, functions, weights and dangling references,
+// and the keys of the checkpoint that the model carries or has beside it. One
+// that cannot be read is left out with a warning.
 absl::StatusOr<std::string> DescribeModel(const Model& model,
                                           const DescribeOptions& options = {});
 

@@ -16,7 +16,8 @@ struct RoundTripOptions {
 };
 
 // Imports and prints `model`, parses and verifies that in a fresh context,
-// exports it, and compares the result exactly with `model`.
+// exports it, and compares the result exactly with `model`, and with the
+// checkpoint that it carries.
 absl::StatusOr<Comparison> RoundTrip(const Model& model,
                                      const RoundTripOptions& options = {});
 

@@ -9,9 +9,9 @@
 namespace graphlift {
 
 struct Versions {
-  std::string_view program;  // "1.0.0"
-  int64_t format = 0;     // The IR format that is written, and the newest read.
-  std::string_view mlir;  // "21.1.8"
+  std::string_view program;   // "1.0.0"
+  int64_t format = 0;         // The newest IR format that is written and read.
+  std::string_view mlir;      // "21.1.8"
   std::string_view op_table;  // "TensorFlow 2.19.1"
 };
 

@@ -7,6 +7,7 @@
 #define GRAPHLIFT_MODEL_H_
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ using WarningHandler = std::function<void(std::string_view)>;
 enum class ModelKind { kGraphDef, kMetaGraph, kSavedModel };
 enum class Encoding { kBinary, kText, kJson };
 
+class Checkpoint;
+
 // Where a model was read from.
 struct ModelSource {
   std::string path;    // The file that held the message; messages name it.
@@ -35,6 +38,11 @@ struct ModelSource {
   bool is_mlir = false;  // Whether the message was exported from MLIR.
   absl::Cord text;    // The source of a text proto, to find lines for errors.
   proto::OpList ops;  // The definitions of custom ops that the MLIR carried.
+  // The values of its variables, if it was read with them or exported from IR
+  // that has them. `Import` lifts them, and `WriteModel` writes them.
+  std::shared_ptr<const Checkpoint> checkpoint;
+  // Whether its variables became constants, so that a folder needs none.
+  bool is_frozen = false;
 };
 
 // A GraphDef, MetaGraphDef or SavedModel in protobuf's binary encoding.

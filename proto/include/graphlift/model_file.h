@@ -23,6 +23,11 @@ struct ReadOptions {
   // that leaves variables or tables that nothing will fill.
   bool graph_only = false;
   WarningHandler warn;
+  // Has the model carry its checkpoint: that of its SavedModel folder or its
+  // .meta file, or what its MLIR holds. It may lack one only if it needs none.
+  bool variables = false;
+  // Has it carry this one instead: a prefix, or a folder that names one.
+  std::string checkpoint;
 };
 
 // Reads a file, a SavedModel folder, or "-" for standard input. The kind and
@@ -32,6 +37,7 @@ absl::StatusOr<Model> ReadModel(const std::string& path,
                                 const ReadOptions& options = {});
 
 // Applies `tags` and `graph_only` to a model that has come from elsewhere.
+// A bare graph keeps the checkpoint only with `variables` or `checkpoint`.
 absl::StatusOr<Model> SelectFromModel(const Model& model,
                                       const ReadOptions& options);
 
@@ -40,13 +46,15 @@ struct WriteOptions {
   std::optional<Encoding> encoding;
   // The SavedModel folder that supplies the variables and assets of a folder.
   std::string copy_from;
-  // Warns, instead of failing, of what text or JSON cannot hold.
+  // Warns, instead of failing, of what text or JSON cannot hold, and of a
+  // checkpoint that has no place beside the file.
   bool allow_loss = false;
   WarningHandler warn;
 };
 
 // Writes a file, a SavedModel folder if `path` ends in "/", or text to standard
 // output for "-". An earlier output is replaced in one step, or not at all.
+// A checkpoint that the model carries goes into a folder or beside X.meta.
 absl::Status WriteModel(const Model& model, const std::string& path,
                         const WriteOptions& options = {});
 
