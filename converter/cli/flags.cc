@@ -4,10 +4,9 @@
 
 namespace graphlift::cli {
 
-CLI::Option* AddCheckpointFlag(CLI::App& parser, std::string& checkpoint,
-                               const std::string& help) {
-  return parser.add_option("--checkpoint", checkpoint, help)
-      ->type_name("PREFIX|DIR");
+void AddCheckpointFlag(CLI::App& parser, std::string& checkpoint,
+                       const std::string& help) {
+  parser.add_option("--checkpoint", checkpoint, help)->type_name("PREFIX|DIR");
 }
 
 void InputFlags::AddTo(CLI::App& parser) {
@@ -54,8 +53,9 @@ absl::Status InputFlags::CheckSpared(const std::string& input,
                                      const PlannedOutput& output) const {
   std::vector<std::string> inputs = op_lists_;
   inputs.push_back(input);
-  if (!read_.checkpoint.empty()) inputs.push_back(read_.checkpoint);
-  return CheckSparesInputs(output, inputs);
+  PlannedOutput planned = output;
+  if (!read_.checkpoint.empty()) planned.checkpoint = read_.checkpoint;
+  return CheckSparesInputs(planned, inputs);
 }
 
 absl::StatusOr<Model> LoadToLookAt(const std::string& path,

@@ -31,8 +31,8 @@ CLI::Option* AddChoice(CLI::App& parser, const std::string& flag,
 }
 
 // Adds --checkpoint.
-CLI::Option* AddCheckpointFlag(CLI::App& parser, std::string& checkpoint,
-                               const std::string& help);
+void AddCheckpointFlag(CLI::App& parser, std::string& checkpoint,
+                       const std::string& help);
 
 // How to read an input: --kind, --tags, --graph-only and --ops.
 class InputFlags {

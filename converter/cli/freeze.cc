@@ -82,10 +82,8 @@ Command AddFreeze(CLI::App& app) {
                    "Take the inputs and outputs from this function")
       ->type_name("NAME")
       ->group(group);
-  parser
-      ->add_option("--checkpoint", flags->checkpoint,
-                   "The variables' values; by default the model's own")
-      ->type_name("PREFIX|DIR");
+  AddCheckpointFlag(*parser, flags->checkpoint,
+                    "The variables' values; by default the model's own");
   flags->input.AddTo(*parser);
   flags->written.AddTo(*parser);
   return {parser, [flags] { return Run(*flags); }};

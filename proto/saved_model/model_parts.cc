@@ -1,5 +1,6 @@
 #include "proto/saved_model/model_parts.h"
 
+#include <optional>
 #include <string>
 #include <system_error>
 
@@ -16,9 +17,10 @@ std::vector<fs::path> NamesIn(const fs::path& folder) {
   return ListFolder(folder).value_or(std::vector<fs::path>());
 }
 
-std::vector<fs::path> FilesOfCheckpoint(const fs::path& path) {
-  const absl::StatusOr<std::string> prefix = FindCheckpoint(path);
-  if (!prefix.ok()) return {};
+std::vector<fs::path> FilesOfCheckpoint(const fs::path& meta_graph) {
+  const std::optional<std::string> prefix =
+      CheckpointPrefixOf({.path = meta_graph});
+  if (!prefix) return {};
   std::vector<fs::path> files = {IndexPath(*prefix)};
   for (const std::string& shard : ShardsOnDisk(*prefix))
     files.emplace_back(shard);
@@ -52,10 +54,9 @@ std::vector<fs::path> CompanionsOf(const fs::path& input) {
     file = fs::canonical(file, ignored);
   const bool is_saved_model =
       IsFolder(input) || DescribesMessage(file.filename());
-  if (!is_saved_model)
-    return FilesOfCheckpoint(file.extension() == ".meta" ? file : input);
+  if (!is_saved_model) return FilesOfCheckpoint(file);
   const fs::path folder = IsFolder(input) ? input : FolderOf(file);
-  std::vector<fs::path> files = FilesOfCheckpoint(folder);
+  std::vector<fs::path> files;
   for (const fs::path& name : NamesIn(folder)) {
     if (!IsSavedWithModel(name) && name != kFingerprintName &&
         name != "assets.extra")

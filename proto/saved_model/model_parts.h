@@ -23,8 +23,7 @@ bool DescribesUnfrozenModel(const std::filesystem::path& name);
 // The file that is read for `input`, which may be a SavedModel folder.
 std::filesystem::path MainFileOf(const std::filesystem::path& input);
 
-// The other files of its SavedModel, or of a MetaGraph's checkpoint. `input`
-// may also name a checkpoint.
+// The other files of its SavedModel, or of a MetaGraph's checkpoint.
 std::vector<std::filesystem::path> CompanionsOf(
     const std::filesystem::path& input);
 

@@ -108,6 +108,27 @@ expect 2 'a.pb: error: this file cannot hold the values*--allow-loss' export a.m
 [[ ! -e a.pb ]]
 expect 0 'a.pb: warning: the values of the variables are left out' export a.mlir -o a.pb --allow-loss
 
+# Freezing takes the values from the IR, and leaves nothing of the checkpoint in a folder.
+quietly freeze m.mlir -o from_ir.pb
+quietly freeze source -o from_folder.pb
+quietly diff from_ir.pb from_folder.pb
+quietly freeze lone.mlir --outputs=weight/part_1/Read/ReadVariableOp -o sliced_ir.pb
+quietly freeze $meta --outputs=weight/part_1/Read/ReadVariableOp -o sliced_meta.pb
+quietly diff sliced_ir.pb sliced_meta.pb
+cp -R keras full
+mkdir full/assets full/debug
+touch full/assets/kept full/debug/info full/keras_metadata.pb
+for command in freeze 'opt -q -p bind-variables' 'opt -q -p bind-variables --variables'; do
+  read -ra words <<<"$command"
+  rm -rf frozen && cp -R full frozen
+  quietly "${words[@]}" full -o frozen/
+  [[ $(files_in frozen) == 'assets/kept saved_model.pb' ]]
+done
+quietly opt m.mlir -q -p bind-variables -o frozen.mlir
+grep -q 'graphlift.format = 1 ' frozen.mlir
+quietly export frozen.mlir -o frozen/ --from full
+[[ $(files_in frozen) == 'assets/kept saved_model.pb' ]]
+
 # Shards and slices make no difference.
 quietly opt plain.pbtxt --checkpoint sliced -q -p toposort -o whole.meta
 quietly import plain.pbtxt --checkpoint sliced -o sliced.mlir

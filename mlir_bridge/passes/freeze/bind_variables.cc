@@ -14,6 +14,8 @@
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/passes/prune/prune_model.h"
 #include "mlir_bridge/passes/prune/unused_functions.h"
+#include "mlir_bridge/values/lifted_checkpoint.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 
@@ -150,7 +152,11 @@ class BindVariables : public impl::BindVariablesBase<BindVariables> {
     if (needed.empty())
       return Invalid("name the outputs, as in bind-variables{outputs=a,b}");
     if (!edit.main()) return NoSuchNode(needed.front(), {});
-    return Binder(edit, checkpoint).Run(needed);
+    RETURN_IF_ERROR(Binder(edit, checkpoint).Run(needed));
+    // All MetaGraphs share the values.
+    const mlir::ModuleOp model = OutermostModule(edit);
+    if (edit.module() == GraphModules(model).back()) MarkFrozen(model);
+    return absl::OkStatus();
   }
 };
 

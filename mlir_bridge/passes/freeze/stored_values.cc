@@ -1,6 +1,7 @@
 #include "mlir_bridge/passes/freeze/stored_values.h"
 
 #include "mlir_bridge/values/lift_tensor.h"
+#include "mlir_bridge/values/lifted_checkpoint.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -14,6 +15,13 @@ absl::StatusOr<GraphVariables> FindVariables(const GraphEdit& edit) {
   return find(edit.module());
 }
 
+mlir::ModuleOp OutermostModule(const GraphEdit& edit) {
+  mlir::ModuleOp module = edit.module();
+  while (const auto parent = module->getParentOfType<mlir::ModuleOp>())
+    module = parent;
+  return module;
+}
+
 absl::StatusOr<Checkpoint> StoredValues::checkpoint() {
   if (!checkpoint_) checkpoint_ = Open();
   return *checkpoint_;
@@ -24,8 +32,9 @@ absl::StatusOr<Checkpoint> StoredValues::Open() const {
     ASSIGN_OR_RETURN(const std::string prefix, FindCheckpoint(path_));
     return Checkpoint::Open(prefix);
   }
-  mlir::Operation* outermost = edit_.module();
-  while (outermost->getParentOp()) outermost = outermost->getParentOp();
+  const mlir::ModuleOp outermost = OutermostModule(edit_);
+  ASSIGN_OR_RETURN(const auto lifted, LowerCheckpoint(outermost));
+  if (lifted) return *lifted;
   const std::optional<std::string> prefix = CheckpointPrefixOf(
       {.path = FileOf(outermost), .folder = edit_.environment().folder});
   if (prefix && CheckpointExists(*prefix)) return Checkpoint::Open(*prefix);

@@ -18,11 +18,15 @@ namespace graphlift::passes {
 // Which keys restore the variables of the graph, as it is now.
 absl::StatusOr<GraphVariables> FindVariables(const GraphEdit& edit);
 
+// The module of the whole model, to which the checkpoint belongs.
+mlir::ModuleOp OutermostModule(const GraphEdit& edit);
+
 // Opens the checkpoint when a value is first asked for, since a model that
 // needs none may well lack it.
 class StoredValues {
  public:
-  // Without a `path`, it is the model's own checkpoint.
+  // Without a `path`, it is the one in the IR, or else the one beside the
+  // model.
   StoredValues(const GraphEdit& edit, std::string path)
       : edit_(edit), path_(std::move(path)) {}
 
