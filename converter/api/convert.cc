@@ -44,7 +44,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
   if (options.dialect == Dialect::kTfg &&
       (!entry.inputs.empty() || !entry.outputs.empty() ||
        !entry.control_outputs.empty() || !entry.signature.empty() ||
-       entry.prune)) {
+       entry.prune || entry.graph_as_function)) {
     return AtPlace(Invalid("only the executor dialect has an entry function; "
                            "use the option `dialect` set to executor"),
                    model.source().path);

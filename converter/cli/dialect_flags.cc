@@ -15,33 +15,44 @@
 namespace graphlift::cli {
 namespace {
 
+// Does not split within parentheses.
 std::vector<std::string> Split(std::string_view list, char separator) {
   if (list.empty()) return {};
-  std::vector<std::string> items = absl::StrSplit(list, separator);
+  std::vector<std::string> items(1);
+  int depth = 0;
+  for (const char c : list) {
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    if (c == separator && depth <= 0) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
+  }
   for (std::string& item : items) absl::StripAsciiWhitespace(&item);
   return items;
 }
 
 // Scripts build such lists with a comma after each name.
 std::vector<std::string> SplitNames(std::string_view list) {
-  std::vector<std::string> names = Split(list, ',');
+  std::vector<std::string> names = absl::StrSplit(list, ',');
+  for (std::string& name : names) absl::StripAsciiWhitespace(&name);
   std::erase(names, "");
   return names;
 }
 
-// Takes "DT_INT32" or "int32". An empty name leaves the type to the graph.
-bool ParseType(std::string_view text, EntryInput& input) {
-  if (text.empty()) return true;
-  std::string name(absl::StripPrefix(absl::AsciiStrToUpper(text), "DT_"));
+// Takes "DT_INT32" or "int32".
+std::optional<proto::DataType> ParseDataType(std::string_view text) {
+  std::string name(absl::StripPrefix(
+      absl::AsciiStrToUpper(absl::StripAsciiWhitespace(text)), "DT_"));
   if (name == "FLOAT16") name = "HALF";
   if (name == "FLOAT32") name = "FLOAT";
   if (name == "FLOAT64") name = "DOUBLE";
-  return proto::DataType_Parse("DT_" + name, &input.dtype.emplace()) &&
-         input.dtype != proto::DT_INVALID;
+  proto::DataType dtype = proto::DT_INVALID;
+  proto::DataType_Parse("DT_" + name, &dtype);
+  return dtype == proto::DT_INVALID ? std::nullopt : std::optional(dtype);
 }
 
-bool ParseShape(std::string_view text, EntryInput& input) {
-  proto::TensorShapeProto& shape = input.shape.emplace();
+bool ParseSizes(std::string_view text, proto::TensorShapeProto& shape) {
   shape.set_unknown_rank(text == "*");
   if (text == "*" || text == "scalar") return true;
   for (const std::string& item : Split(text, ',')) {
@@ -51,6 +62,29 @@ bool ParseShape(std::string_view text, EntryInput& input) {
     shape.add_dim()->set_size(size);
   }
   return true;
+}
+
+bool ParseShape(std::string_view text, EntryInput& input) {
+  return ParseSizes(text, input.shape.emplace());
+}
+
+// Also takes "DT_RESOURCE(2,3:DT_FLOAT)", in which the shape is optional. An
+// empty text leaves the type to the graph.
+bool ParseType(std::string_view text, EntryInput& input) {
+  if (text.empty()) return true;
+  const size_t open = text.find('(');
+  input.dtype = ParseDataType(text.substr(0, open));
+  if (open == std::string_view::npos) return input.dtype.has_value();
+  std::string_view held = text.substr(open + 1);
+  if (!input.dtype || !absl::ConsumeSuffix(&held, ")")) return false;
+  const std::vector<std::string> parts = Split(held, ':');
+  if (parts.empty() || parts.size() > 2) return false;
+  const std::optional<proto::DataType> dtype = ParseDataType(parts.back());
+  if (!dtype) return false;
+  auto& subtype = input.subtypes.emplace_back();
+  subtype.set_dtype(*dtype);
+  return ParseSizes(parts.size() == 2 ? parts.front() : "*",
+                    *subtype.mutable_shape());
 }
 
 // A flag that has an item for each input.
@@ -98,6 +132,10 @@ void DialectFlags::AddTo(CLI::App& parser) {
   parser
       .add_flag("--prune", options_.entry.prune,
                 "Leave out the nodes that no output needs")
+      ->group(group);
+  parser
+      .add_flag("--graph-as-function", options_.entry.graph_as_function,
+                "Take the inputs and outputs from the _Arg and _Retval nodes")
       ->group(group);
 }
 

@@ -29,6 +29,7 @@ constexpr Spelling kSpellings[] = {
     {"the option `dtype`", "--input-types"},
     {"the option `encoding`", "--encoding"},
     {"the option `function`", "--function"},
+    {"the option `graph_as_function`", "--graph-as-function"},
     {"the option `graph_only`", "--graph-only"},
     {"the option `inputs`", "--inputs"},
     {"the option `kind`", "--kind"},

@@ -1,10 +1,16 @@
 #include "converter/cli/tensorflow_flags.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <initializer_list>
 #include <iterator>
+#include <optional>
+#include <span>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
 namespace graphlift::cli {
@@ -34,6 +40,7 @@ constexpr Flag kFlags[] = {
     {"mlir-print-op-generic", "--generic"},
     {"tf-control-output-arrays", "--control-outputs"},
     {"tf-enable-shape-inference-on-import=false", ""},
+    {"tf-graph-as-function", "--graph-as-function"},
     {"tf-input-arrays", "--inputs"},
     {"tf-input-data-types", "--input-types"},
     {"tf-input-shapes", "--input-shapes"},
@@ -69,6 +76,44 @@ void Respell(const std::string& argument, std::vector<std::string>& ours) {
   ours.push_back(argument);
 }
 
+// The value of the last flag with either name. Nothing if there is none.
+std::optional<std::string_view> ValueOf(
+    std::span<const std::string> arguments,
+    std::initializer_list<std::string_view> names) {
+  std::optional<std::string_view> value;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view flag = WithoutDashes(arguments[i]);
+    const size_t sign = flag.find('=');
+    if (std::ranges::find(names, flag.substr(0, sign)) == names.end()) continue;
+    if (sign != std::string_view::npos) {
+      value = flag.substr(sign + 1);
+    } else if (i + 1 < arguments.size()) {
+      value = arguments[i + 1];
+    }
+  }
+  return value;
+}
+
+// To TensorFlow, an empty list of shapes makes each input a scalar.
+void SpellOutScalars(std::span<const std::string> arguments,
+                     std::vector<std::string>& ours) {
+  const std::optional<std::string_view> inputs =
+      ValueOf(arguments, {"inputs", "tf-input-arrays"});
+  if (!inputs || ValueOf(arguments, {"tf-input-shapes"}) != "" ||
+      ValueOf(arguments, {"input-shapes"})) {
+    return;
+  }
+  std::vector<std::string_view> shapes =
+      absl::StrSplit(*inputs, ',', absl::SkipWhitespace());
+  std::ranges::fill(shapes, "scalar");
+  if (const auto flag = std::ranges::find(ours, "--input-shapes");
+      ours.end() - flag > 1) {
+    *std::next(flag) = absl::StrJoin(shapes, ":");
+  } else if (!shapes.empty()) {
+    ours.push_back("--input-shapes=" + absl::StrJoin(shapes, ":"));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> RespellTensorFlowFlags(
@@ -89,6 +134,7 @@ std::vector<std::string> RespellTensorFlowFlags(
     parser->get_option(translation->input)->required(false)->default_val("-");
     parser->get_option(translation->flag)->take_last();
   }
+  SpellOutScalars({arguments.begin(), end_of_flags}, ours);
   ours.insert(ours.end(), end_of_flags, arguments.end());
   return ours;
 }

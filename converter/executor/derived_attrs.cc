@@ -54,11 +54,6 @@ std::span<const Row> RowsOf(std::string_view op) {
 using Args = google::protobuf::RepeatedPtrField<proto::OpDef::ArgDef>;
 using Sizes = llvm::SmallVector<int32_t>;
 
-// The attribute that counts the tensors of `arg`; empty for a single tensor.
-std::string_view CounterOf(const proto::OpDef::ArgDef& arg) {
-  return arg.number_attr().empty() ? arg.type_list_attr() : arg.number_attr();
-}
-
 std::optional<int32_t> CountIn(mlir::Attribute counter) {
   if (!counter) return std::nullopt;
   if (const auto types = llvm::dyn_cast<mlir::ArrayAttr>(counter))
@@ -203,14 +198,6 @@ bool IsGroups(const Row& row) {
   return row.source == kOperandGroups || row.source == kResultGroups;
 }
 
-bool IsTiedToArguments(const proto::OpDef& definition, std::string_view name) {
-  const auto uses = [&](const proto::OpDef::ArgDef& arg) {
-    return arg.type_attr() == name || CounterOf(arg) == name;
-  };
-  return llvm::any_of(definition.input_arg(), uses) ||
-         llvm::any_of(definition.output_arg(), uses);
-}
-
 absl::Status NotDerived(const TypedOp& op, std::string_view name,
                         Source source) {
   return Invalid(
@@ -269,8 +256,7 @@ absl::Status RestoreDerivedAttrs(const TypedOp& op,
     const std::string_view name = declared.name();
     const auto row = std::ranges::find(rows, name, &Row::attribute);
     const bool is_stated = attrs.get(name) != nullptr;
-    if (row == rows.end() &&
-        (is_stated || !IsTiedToArguments(op.info.definition(), name))) {
+    if (row == rows.end() && (is_stated || !op.info.ShapesSignature(name))) {
       continue;
     }
     const Source source = row == rows.end() ? kArguments : row->source;

@@ -22,6 +22,7 @@ void Losses::NoteEach(std::string_view what,
 void Losses::Report(std::string_view place, std::string_view holder,
                     const WarningHandler& warn) const {
   if (!warn) return;
+  for (const std::string& cause : causes_) warn(FormatWarning(place, cause));
   for (const auto& [what, kind] : kinds_) {
     std::string cause = absl::StrCat(holder, " drops ", what);
     if (!kind.example.empty())

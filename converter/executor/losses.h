@@ -8,6 +8,8 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "graphlift/model.h"
 #include "mlir/IR/Attributes.h"
@@ -21,7 +23,9 @@ class Losses {
   // Notes each of `attrs` by its name.
   void NoteEach(std::string_view what,
                 llvm::ArrayRef<mlir::NamedAttribute> attrs);
-  // Each warning is "`holder` drops `what`: `example` and N more".
+  // A loss that is worded already.
+  void NoteCause(std::string cause) { causes_.push_back(std::move(cause)); }
+  // Each other warning is "`holder` drops `what`: `example` and N more".
   void Report(std::string_view place, std::string_view holder,
               const WarningHandler& warn) const;
 
@@ -31,6 +35,7 @@ class Losses {
     int64_t count = 0;
   };
   std::map<std::string, Kind, std::less<>> kinds_;
+  std::vector<std::string> causes_;
 };
 
 }  // namespace graphlift::executor

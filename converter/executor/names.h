@@ -24,12 +24,15 @@ inline constexpr llvm::StringLiteral kResourceIdAttr =
     "tf._resource_arg_unique_id";
 // On an op.
 inline constexpr llvm::StringLiteral kDeviceAttr = "device";
+inline constexpr llvm::StringLiteral kNameAttr = "name";
 inline constexpr llvm::StringLiteral kCalleeAttr = "f";
 inline constexpr llvm::StringLiteral kNoCallInferenceAttr =
     "_disable_call_shape_inference";
 inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
 inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
 inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
+inline constexpr llvm::StringLiteral kHandleTypesAttr = "_handle_dtypes";
+inline constexpr llvm::StringLiteral kHandleShapesAttr = "_handle_shapes";
 
 // Whether a GraphDef also has `op` with the prefix "Stateless", which the
 // dialect spells as an attribute. It spells the prefix "Ref" in types.

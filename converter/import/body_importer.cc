@@ -36,8 +36,8 @@ absl::Status BodyImporter::ReadNodes(absl::Span<const std::string_view> nodes,
     if (node.has_placeholder && form_ == Form::kConcrete)
       form_ = Form::kGeneric;
     OpLookup::Op op = ops_.Find(node.op);
-    // A layout has an entry for each output, so it draws on the budget too.
-    const int outputs = op.info ? op.info->definition().output_arg_size() : 0;
+    // Working out a layout draws on the budget too.
+    const int64_t outputs = op.layout_cost;
     if (outputs > std::max<int64_t>(state_.spare_results, 1)) {
       op.info = nullptr;
     } else if (outputs > 1) {
@@ -103,6 +103,7 @@ bool BodyImporter::NumberResult(Edge& edge) {
     if (PortNumber(edge.port) == 0) result = 0;
   } else if (producer.layout) {
     result = producer.layout->FindResult(edge.port);
+    if (result >= producer.layout->stated_size()) return false;
   }
   if (!result) return false;
   edge.result = *result;

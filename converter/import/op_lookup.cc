@@ -20,6 +20,19 @@ bool HaveSameOutputs(const proto::OpDef& a, const proto::OpDef& b) {
   return std::ranges::equal(a.output_arg(), b.output_arg(), {}, key, key);
 }
 
+int64_t LayoutCost(const OpInfo& op) {
+  constexpr size_t kBytesPerResult = 64;
+  int64_t cost = op.definition().output_arg_size();
+  for (const int position : op.defaulted_attrs()) {
+    const proto::OpDef::AttrDef& attr = op.definition().attr(position);
+    if (!op.ShapesSignature(attr.name())) continue;
+    cost += attr.default_value().list().type_size() +
+            static_cast<int64_t>(attr.default_value().ByteSizeLong() /
+                                 kBytesPerResult);
+  }
+  return cost;
+}
+
 void RemoveDescriptions(proto::OpDef& op) {
   op.clear_summary();
   op.clear_description();
@@ -48,8 +61,9 @@ OpLookup::OpLookup(OpSources sources, mlir::MLIRContext* context)
 OpLookup::Op OpLookup::Find(std::string_view op) {
   if (const auto found = found_.find(op); found != found_.end())
     return found->second;
-  const Op found = {mlir::OperationName(tfg::MlirOpName(op), context_),
-                    table_.Find(op)};
+  Op found = {mlir::OperationName(tfg::MlirOpName(op), context_),
+              table_.Find(op)};
+  if (found.info != nullptr) found.layout_cost = LayoutCost(*found.info);
   if (found.info != nullptr && !found.info->is_function() &&
       found.info->origin() != OpOrigin::kBuiltin) {
     carried_.insert(op);

@@ -3,6 +3,7 @@
 #ifndef GRAPHLIFT_CONVERTER_IMPORT_OP_LOOKUP_H_
 #define GRAPHLIFT_CONVERTER_IMPORT_OP_LOOKUP_H_
 
+#include <cstdint>
 #include <set>
 #include <string_view>
 
@@ -19,6 +20,8 @@ class OpLookup {
   struct Op {
     mlir::OperationName name;
     const OpInfo* info;  // Null for an unknown op.
+    // Its named outputs, and the length of the defaults that describe them.
+    int64_t layout_cost = 0;
   };
 
   OpLookup(OpSources sources, mlir::MLIRContext* context);

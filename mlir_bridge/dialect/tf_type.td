@@ -50,7 +50,17 @@ def DType : TfType<"D", "dtype"> {
 
 def ShapeAttr : TfAttr<"Shape", "shape"> {
   let summary = "a shape, in which -1 is an unknown size";
-  let parameters = (ins ArrayRefParameter<"int64_t">:$sizes, "bool":$unranked);
+  let description = [{
+    With `dynamic`, an unknown size is spelled `?`. TensorFlow's exporters read
+    both spellings, but its passes take `-1` for a size.
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$sizes, "bool":$unranked,
+                        "bool":$dynamic);
+  let builders = [
+    AttrBuilder<(ins "::llvm::ArrayRef<int64_t>":$sizes, "bool":$unranked), [{
+      return $_get($_ctxt, sizes, unranked, /*dynamic=*/false);
+    }]>
+  ];
 }
 
 def FuncAttr : TfAttr<"Func", "func"> {

@@ -78,12 +78,16 @@ mlir::Attribute ParseShape(mlir::DialectAsmParser& parser) {
     Error(parser) << "expected a shape such as <2x-1>, <> or <*>";
     return {};
   }
-  return ShapeAttr::get(parser.getContext(), sizes, /*unranked=*/false);
+  return ShapeAttr::get(parser.getContext(), sizes, /*unranked=*/false,
+                        /*dynamic=*/text.contains('?'));
 }
 
 void Print(ShapeAttr shape, mlir::AsmPrinter& printer) {
   printer << (shape.getUnranked() ? "shape<*" : "shape<");
-  llvm::interleave(shape.getSizes(), printer.getStream(), "x");
+  const auto print = [&](int64_t size) {
+    size == -1 && shape.getDynamic() ? printer << "?" : printer << size;
+  };
+  llvm::interleave(shape.getSizes(), printer.getStream(), print, "x");
   printer << ">";
 }
 

@@ -1,5 +1,6 @@
 #include "mlir_bridge/graph/arg_layout.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/defaults.h"
 #include "mlir_bridge/values/hints.h"
@@ -24,22 +25,35 @@ std::optional<ArgLayout> ArgLayout::Resolve(const OpInfo& op,
                                             const ArgDefs& args,
                                             mlir::DictionaryAttr attrs) {
   ArgLayout layout(op, attrs.getContext());
+  // Many arguments may share one long list. Null if it has anything but types,
+  // since its length is then no count of tensors.
+  llvm::SmallDenseMap<llvm::StringRef, mlir::ArrayAttr> type_lists;
+  const auto type_list = [&](llvm::StringRef name) {
+    const auto [entry, is_new] = type_lists.try_emplace(name);
+    if (!is_new) return entry->second;
+    const auto list = llvm::dyn_cast_if_present<mlir::ArrayAttr>(
+        AttrOrDefault(op, attrs, name));
+    if (list && llvm::all_of(list, llvm::IsaPred<mlir::TypeAttr>))
+      entry->second = list;
+    return entry->second;
+  };
   for (const proto::OpDef::ArgDef& arg : args) {
-    const std::string& types_name =
-        arg.type_attr().empty() ? arg.type_list_attr() : arg.type_attr();
-    const mlir::Attribute types =
-        types_name.empty() ? nullptr : AttrOrDefault(op, attrs, types_name);
+    mlir::Attribute types;
+    if (!arg.type_attr().empty()) {
+      types = AttrOrDefault(op, attrs, arg.type_attr());
+    } else if (!arg.type_list_attr().empty()) {
+      types = type_list(arg.type_list_attr());
+    }
     int64_t count = 1;
     if (!arg.number_attr().empty()) {
       count = LowerInteger<int32_t>(AttrOrDefault(op, attrs, arg.number_attr()))
                   .value_or(-1);
     } else if (!arg.type_list_attr().empty()) {
       const auto list = llvm::dyn_cast_if_present<mlir::ArrayAttr>(types);
-      // The length of a list with anything but types is no count of tensors.
-      count = list && llvm::all_of(list, llvm::IsaPred<mlir::TypeAttr>)
-                  ? static_cast<int64_t>(list.size())
-                  : -1;
+      count = list ? static_cast<int64_t>(list.size()) : -1;
     }
+    if (IsList(arg) && !layout.stated_size_ && !attrs.contains(CounterOf(arg)))
+      layout.stated_size_ = layout.size_;
     if (count < 0) return std::nullopt;
     layout.args_.push_back({&arg, layout.size_, count, types});
     layout.size_ += count;

@@ -37,6 +37,10 @@ class ArgLayout {
   int64_t size() const { return size_; }
   llvm::ArrayRef<Arg> args() const { return args_; }
 
+  // How many tensors come before the first argument whose count is a default.
+  // TensorFlow's MLIR exporter crashes on finding the name of any other result.
+  int64_t stated_size() const { return stated_size_.value_or(size_); }
+
   // The argument that the tensor at a position below `size()` belongs to.
   const Arg& ArgAt(int64_t tensor) const;
 
@@ -68,6 +72,7 @@ class ArgLayout {
   mlir::MLIRContext* context_;
   llvm::SmallVector<Arg, 2> args_;
   int64_t size_ = 0;
+  std::optional<int64_t> stated_size_;
 };
 
 }  // namespace graphlift

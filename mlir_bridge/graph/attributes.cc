@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
@@ -58,20 +59,52 @@ void Erase(mlir::Operation* op, llvm::StringRef name) {
   SetAttrHint(op, name, nullptr);
 }
 
+// `entries` with each change made as above.
+using Changes = llvm::SmallDenseMap<mlir::StringAttr, mlir::Attribute, 8>;
+mlir::DictionaryAttr With(Hint entries, const Changes& changes,
+                          mlir::MLIRContext* context) {
+  SparseDictionary result(context);
+  for (const mlir::NamedAttribute entry :
+       mlir::NamedAttrList(entries.As<mlir::DictionaryAttr>())) {
+    if (!changes.contains(entry.getName()))
+      result.Set(entry.getName(), entry.getValue());
+  }
+  for (const auto& [name, value] : changes) result.Set(name, value);
+  return result.BuildUnlessEmpty();
+}
+
+void Change(mlir::Operation* node, const Changes& values,
+            const Changes& value_hints) {
+  if (values.empty()) return;
+  mlir::MLIRContext* context = node->getContext();
+  const mlir::DictionaryAttr attrs =
+      With(Hint(node->getRawDictionaryAttrs()), values, context);
+  node->setAttrs(attrs ? attrs : mlir::DictionaryAttr::get(context));
+  const Hint hints = HintsOf(node);
+  const mlir::Attribute changed =
+      With(hints[hint::kAttrs], value_hints, context);
+  if (changed != hints[hint::kAttrs].attr())
+    SetHints(node, With(hints, hint::kAttrs, changed, context));
+}
+
 // Rewrites the entries whose names start with `prefix`, and takes the hints of
 // those that change out of `hints`.
 mlir::DictionaryAttr Rewrite(mlir::DictionaryAttr attrs, llvm::StringRef prefix,
                              AttrRewrite rewrite, mlir::DictionaryAttr& hints) {
   mlir::MLIRContext* context = attrs.getContext();
   SparseDictionary result(context);
+  Changes stale;
   for (const mlir::NamedAttribute attr : attrs) {
     mlir::Attribute value = attr.getValue();
     if (llvm::StringRef key = attr.getName(); key.consume_front(prefix)) {
       value = rewrite(prefix.empty() ? tfg::AttrKey(key) : key, value);
     }
-    if (value != attr.getValue())
-      hints = WithAttrHint(Hint(hints), attr.getName(), nullptr, context);
+    if (value != attr.getValue()) stale[attr.getName()] = nullptr;
     result.Set(attr.getName(), value);
+  }
+  if (!stale.empty()) {
+    hints = With(Hint(hints), hint::kAttrs,
+                 With(Hint(hints)[hint::kAttrs], stale, context), context);
   }
   return result.Build();
 }
@@ -113,6 +146,43 @@ bool RemoveAttr(mlir::Operation* node, llvm::StringRef key) {
     Erase(node, tfg::MlirAttrName(key));
   }
   return true;
+}
+
+std::vector<llvm::StringRef> AttrKeysOf(mlir::Operation* node) {
+  std::vector<llvm::StringRef> keys;
+  for (const mlir::NamedAttribute attr : node->getRawDictionaryAttrs()) {
+    const llvm::StringRef name = attr.getName();
+    if (!tfg::IsNodeField(name) &&
+        (name != hint::kAddedAttr || FindAttr(node, name))) {
+      keys.push_back(tfg::AttrKey(name));
+    }
+  }
+  return keys;
+}
+
+void SetAttrs(mlir::Operation* node, llvm::ArrayRef<KeyedValue> values) {
+  Changes attrs;
+  Changes hints;
+  for (const auto& [key, value] : values) {
+    const auto name =
+        mlir::StringAttr::get(node->getContext(), tfg::MlirAttrName(key));
+    attrs[name] = value.attr;
+    hints[name] = value.hint;
+  }
+  Change(node, attrs, hints);
+}
+
+void RemoveAttrs(mlir::Operation* node, llvm::ArrayRef<llvm::StringRef> keys) {
+  Changes gone;
+  for (const llvm::StringRef key : keys) {
+    if (key == hint::kAddedAttr) {
+      RemoveAttr(node, key);
+    } else {
+      gone[mlir::StringAttr::get(node->getContext(), tfg::MlirAttrName(key))] =
+          nullptr;
+    }
+  }
+  Change(node, gone, gone);
 }
 
 void FitAddedAttr(mlir::Operation* node) {

@@ -3,6 +3,9 @@
 #ifndef GRAPHLIFT_MLIR_BRIDGE_GRAPH_ATTRIBUTES_H_
 #define GRAPHLIFT_MLIR_BRIDGE_GRAPH_ATTRIBUTES_H_
 
+#include <utility>
+#include <vector>
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "mlir_bridge/graph/body.h"
 #include "mlir_bridge/values/hints.h"
@@ -17,6 +20,14 @@ void SetAttr(mlir::Operation* node, llvm::StringRef key, const Lifted<>& value);
 
 // Gives whether the node had the attribute.
 bool RemoveAttr(mlir::Operation* node, llvm::StringRef key);
+
+// The keys of the attributes that `FindAttr` finds, in their order.
+std::vector<llvm::StringRef> AttrKeysOf(mlir::Operation* node);
+
+// These do as the above for each item, in one go. The keys must be distinct.
+using KeyedValue = std::pair<llvm::StringRef, Lifted<>>;
+void SetAttrs(mlir::Operation* node, llvm::ArrayRef<KeyedValue> values);
+void RemoveAttrs(mlir::Operation* node, llvm::ArrayRef<llvm::StringRef> keys);
 
 // After a change of op, adds or removes the attributes that are only there for
 // TensorFlow's MLIR parser.

@@ -69,14 +69,7 @@ absl::Status LowerCarriedOps(mlir::ModuleOp module, proto::OpList& ops) {
                 "attribute", kOpsAttr);
 }
 
-}  // namespace
-
-absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module,
-                              const proto::OpList& given) {
-  return OpsOf(graph_module, given, [](llvm::StringRef) { return true; });
-}
-
-absl::StatusOr<OpTable> OpsOf(
+absl::StatusOr<OpSources> SourcesOf(
     mlir::ModuleOp graph_module, const proto::OpList& given,
     llvm::function_ref<bool(llvm::StringRef)> is_wanted) {
   OpSources sources;
@@ -90,6 +83,59 @@ absl::StatusOr<OpTable> OpsOf(
   for (const proto::OpDef& op : given.op()) {
     if (is_wanted(op.name())) *sources.given.add_op() = op;
   }
+  return sources;
+}
+
+// A node without an attribute means the default that its writer knew.
+proto::OpDef WithDefaultsOf(const OpInfo& listed, const OpInfo& builtin) {
+  proto::OpDef merged = builtin.definition();
+  for (proto::OpDef::AttrDef& attr : *merged.mutable_attr()) {
+    if (const proto::AttrValue* value = listed.FindDefault(attr.name()))
+      *attr.mutable_default_value() = *value;
+  }
+  for (const proto::OpDef::AttrDef& attr : listed.definition().attr()) {
+    if (attr.has_default_value() && !builtin.FindAttr(attr.name()) &&
+        listed.FindAttr(attr.name()) == &attr) {
+      *merged.add_attr() = attr;
+    }
+  }
+  return merged;
+}
+
+// The IR carries the other ops of the list already, if it uses them.
+absl::Status AddListedDefaults(mlir::ModuleOp graph_module,
+                               OpSources& sources) {
+  const Hint meta_graph(graph_module->getAttr(kMetaGraphAttr));
+  proto::OpList listed;
+  RETURN_IF_ERROR(Within(
+      LowerMessage(meta_graph["meta_info_def"]["stripped_op_list"].attr(),
+                   /*depth=*/0, listed),
+      "attribute", kMetaGraphAttr));
+  for (proto::OpDef& op : *listed.mutable_op()) {
+    if (const OpInfo* builtin = FindBuiltinOp(op.name())) {
+      *sources.listed.add_op() =
+          WithDefaultsOf(OpInfo(std::move(op), OpOrigin::kListed), *builtin);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module,
+                              const proto::OpList& given) {
+  ASSIGN_OR_RETURN(
+      OpSources sources,
+      SourcesOf(graph_module, given, [](llvm::StringRef) { return true; }));
+  if (graph_module) RETURN_IF_ERROR(AddListedDefaults(graph_module, sources));
+  return OpTable(std::move(sources));
+}
+
+absl::StatusOr<OpTable> OpsOf(
+    mlir::ModuleOp graph_module, const proto::OpList& given,
+    llvm::function_ref<bool(llvm::StringRef)> is_wanted) {
+  ASSIGN_OR_RETURN(OpSources sources,
+                   SourcesOf(graph_module, given, is_wanted));
   return OpTable(std::move(sources));
 }
 

@@ -16,11 +16,12 @@ namespace graphlift {
 
 // The table for the nodes of a graph module. A function is described by just
 // its types, its declared attributes and the names of its arguments and
-// results.
+// results. One of TensorFlow's ops has the defaults that a MetaGraph lists.
 absl::StatusOr<OpTable> OpsOf(mlir::ModuleOp graph_module,
                               const proto::OpList& given);
 // The same with only some of the functions and given ops, since either may be
-// many. `graph_module` may be null.
+// many. It is the table of import, without those defaults. `graph_module` may
+// be null.
 absl::StatusOr<OpTable> OpsOf(
     mlir::ModuleOp graph_module, const proto::OpList& given,
     llvm::function_ref<bool(llvm::StringRef)> is_wanted);

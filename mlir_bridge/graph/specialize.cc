@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "mlir_bridge/graph/create_node.h"
 #include "mlir_bridge/values/hints.h"
 #include "proto/base/status.h"
@@ -17,28 +17,37 @@ namespace graphlift {
 namespace {
 
 // Replaces the placeholders in `attr`.
-mlir::Attribute Bind(mlir::Attribute attr, mlir::DictionaryAttr bindings) {
+absl::StatusOr<mlir::Attribute> Bind(mlir::Attribute attr,
+                                     mlir::DictionaryAttr bindings,
+                                     Growth& growth) {
   mlir::MLIRContext* context = attr.getContext();
   if (const auto open = llvm::dyn_cast<tf_type::PlaceholderAttr>(attr)) {
     const mlir::Attribute value = bindings.get(open.getValue());
-    return value ? value : attr;
+    if (!value) return attr;
+    RETURN_IF_ERROR(growth.Add(CountItems(value), "placeholders"));
+    return value;
   }
   if (const auto func = llvm::dyn_cast<tf_type::FuncAttr>(attr)) {
-    return tf_type::FuncAttr::get(
-        context, func.getFunction(),
-        llvm::cast<mlir::DictionaryAttr>(Bind(func.getAttrs(), bindings)));
+    ASSIGN_OR_RETURN(const mlir::Attribute attrs,
+                     Bind(func.getAttrs(), bindings, growth));
+    return tf_type::FuncAttr::get(context, func.getFunction(),
+                                  llvm::cast<mlir::DictionaryAttr>(attrs));
   }
   if (const auto items = llvm::dyn_cast<mlir::ArrayAttr>(attr)) {
-    const auto bind = [&](mlir::Attribute item) {
-      return Bind(item, bindings);
-    };
-    return mlir::ArrayAttr::get(context, llvm::map_to_vector(items, bind));
+    llvm::SmallVector<mlir::Attribute> bound;
+    for (const mlir::Attribute item : items) {
+      ASSIGN_OR_RETURN(bound.emplace_back(), Bind(item, bindings, growth));
+    }
+    return mlir::ArrayAttr::get(context, bound);
   }
   const auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(attr);
   if (!entries) return attr;
   mlir::NamedAttrList bound;
-  for (const mlir::NamedAttribute entry : entries)
-    bound.append(entry.getName(), Bind(entry.getValue(), bindings));
+  for (const mlir::NamedAttribute entry : entries) {
+    ASSIGN_OR_RETURN(const mlir::Attribute value,
+                     Bind(entry.getValue(), bindings, growth));
+    bound.append(entry.getName(), value);
+  }
   return bound.getDictionary(context);
 }
 
@@ -68,7 +77,8 @@ int64_t CountOutputsInUse(mlir::Operation* node) {
 
 class ResultSpeller {
  public:
-  ResultSpeller(const Graph& graph, Body body) : graph_(graph), body_(body) {}
+  ResultSpeller(const Graph& graph, Body body, Growth& growth)
+      : graph_(graph), body_(body), growth_(growth) {}
 
   // Says that an opaque argument stands for these tensors.
   void MapArgument(mlir::Value argument, mlir::ValueRange tensors) {
@@ -110,6 +120,9 @@ class ResultSpeller {
     if (count > kMostTensors) return TooManyTensors();
 
     const int64_t present = node->getNumResults() - 1;
+    const int64_t declared = layout ? std::ssize(layout->args()) : 0;
+    RETURN_IF_ERROR(
+        growth_.Add(std::max(count, declared) - present, "outputs"));
     if (count > present) {
       auto types = llvm::to_vector(tfg::DataResults(node).getTypes());
       types.resize(count, tf_type::OpaqueTensorType::get(body_.context()));
@@ -128,6 +141,7 @@ class ResultSpeller {
     Values operands;
     for (const mlir::Value value : tfg::DataOperands(user)) {
       ASSIGN_OR_RETURN(const Values tensors, Resolve(value));
+      RETURN_IF_ERROR(growth_.Add(std::ssize(tensors), "lists of inputs"));
       llvm::append_range(operands, tensors);
     }
     llvm::append_range(operands, tfg::ControlOperands(user));
@@ -187,6 +201,7 @@ class ResultSpeller {
 
   const Graph& graph_;
   Body body_;
+  Growth& growth_;
   llvm::DenseMap<mlir::Value, Values> arguments_;
   // The nodes that have too many results, and how many they should have.
   llvm::MapVector<mlir::Operation*, int64_t> unfit_;
@@ -217,7 +232,6 @@ mlir::DictionaryAttr ConcreteArgumentAttrs(mlir::DictionaryAttr generic) {
 absl::StatusOr<mlir::ArrayAttr> AddArguments(tfg::FuncOp function,
                                              const ArgLayout& layout,
                                              ResultSpeller& speller) {
-  if (layout.size() > kMostTensors) return TooManyTensors();
   mlir::Builder builder(function.getContext());
   mlir::Block& block = function.getBlock();
   llvm::SmallVector<mlir::Attribute> all_attrs;
@@ -248,11 +262,18 @@ absl::StatusOr<mlir::ArrayAttr> AddArguments(tfg::FuncOp function,
 }
 
 absl::Status MakeConcrete(const Graph& graph, tfg::FuncOp function,
-                          mlir::DictionaryAttr bindings) {
+                          mlir::DictionaryAttr bindings, Growth& growth) {
   const std::optional<ArgLayout> inputs =
       ArgLayout::OfInputs(*graph.ops().Find(function.getSymName()), bindings);
   if (!inputs) return Invalid("an attribute that counts tensors has no value");
-  ResultSpeller speller(graph, Body(function));
+  if (inputs->size() > kMostTensors) return TooManyTensors();
+  for (const auto [index, arg] : llvm::enumerate(inputs->args())) {
+    if (arg.count <= 1) continue;
+    RETURN_IF_ERROR(
+        growth.Add(arg.count * CountItems(function.getDataArgumentAttrs(index)),
+                   "lists of arguments"));
+  }
+  ResultSpeller speller(graph, Body(function), growth);
   ASSIGN_OR_RETURN(const mlir::ArrayAttr arg_attrs,
                    AddArguments(function, *inputs, speller));
   RETURN_IF_ERROR(speller.Run());
@@ -269,42 +290,60 @@ absl::Status MakeConcrete(const Graph& graph, tfg::FuncOp function,
 
 }  // namespace
 
-absl::Status SpellOutResults(const Graph& graph, Body body) {
-  return ResultSpeller(graph, body).Run();
+absl::Status SpellOutResults(const Graph& graph, Body body, Growth* growth) {
+  Growth own;
+  return ResultSpeller(graph, body, growth != nullptr ? *growth : own).Run();
 }
 
 absl::StatusOr<mlir::DictionaryAttr> TakeBindings(tfg::FuncOp function,
                                                   mlir::NamedAttrList& attrs) {
+  const auto declared =
+      function->getAttrOfType<mlir::DictionaryAttr>(tfg::kAttrDefsAttr);
+  if (!declared) return mlir::DictionaryAttr::get(function.getContext());
+  const mlir::DictionaryAttr stated = TakeDeclaredAttrs(function, attrs);
   mlir::NamedAttrList bindings;
-  if (const auto declared =
-          function->getAttrOfType<mlir::DictionaryAttr>(tfg::kAttrDefsAttr)) {
-    for (const mlir::NamedAttribute entry : declared) {
-      mlir::Attribute value = attrs.erase(entry.getName());
-      if (!value)
-        value = Hint(entry.getValue())[tfg::kAttrDefDefaultKey].attr();
-      if (!value) {
-        return Invalid("the function ", Quoted(function.getSymName()),
-                       " needs a value for its attribute ",
-                       Quoted(entry.getName().strref()));
-      }
-      bindings.append(entry.getName(), value);
+  for (const mlir::NamedAttribute entry : declared) {
+    mlir::Attribute value = stated.get(entry.getName());
+    if (!value) value = Hint(entry.getValue())[tfg::kAttrDefDefaultKey].attr();
+    if (!value) {
+      return Invalid("the function ", Quoted(function.getSymName()),
+                     " needs a value for its attribute ",
+                     Quoted(entry.getName().strref()));
     }
+    bindings.append(entry.getName(), value);
   }
   return bindings.getDictionary(function.getContext());
 }
 
+mlir::DictionaryAttr TakeDeclaredAttrs(tfg::FuncOp function,
+                                       mlir::NamedAttrList& attrs) {
+  const Hint declared(function->getDiscardableAttr(tfg::kAttrDefsAttr));
+  mlir::NamedAttrList taken;
+  mlir::NamedAttrList left;
+  for (const mlir::NamedAttribute attr : attrs)
+    (declared[attr.getName()] ? taken : left).append(attr);
+  attrs = std::move(left);
+  return taken.getDictionary(function.getContext());
+}
+
 absl::StatusOr<mlir::OwningOpRef<tfg::FuncOp>> Specialize(
-    const Graph& graph, tfg::FuncOp function, mlir::DictionaryAttr bindings) {
+    const Graph& graph, tfg::FuncOp function, mlir::DictionaryAttr bindings,
+    Growth* growth) {
+  Growth own;
+  if (growth == nullptr) growth = &own;
   mlir::OwningOpRef<tfg::FuncOp> copy = function.clone();
   (*copy)->removeDiscardableAttr(tfg::kAttrDefsAttr);
   if (!bindings.empty()) {
     for (mlir::Operation* node : Body(*copy).Nodes()) {
-      node->setAttrs(llvm::cast<mlir::DictionaryAttr>(
-          Bind(node->getRawDictionaryAttrs(), bindings)));
+      const absl::StatusOr<mlir::Attribute> bound =
+          Bind(node->getRawDictionaryAttrs(), bindings, *growth);
+      RETURN_IF_ERROR(Within(bound.status(), "node", tfg::NodeName(node)));
+      node->setAttrs(llvm::cast<mlir::DictionaryAttr>(*bound));
     }
   }
-  RETURN_IF_ERROR(function.getGeneric() ? MakeConcrete(graph, *copy, bindings)
-                                        : SpellOutResults(graph, Body(*copy)));
+  RETURN_IF_ERROR(function.getGeneric()
+                      ? MakeConcrete(graph, *copy, bindings, *growth)
+                      : SpellOutResults(graph, Body(*copy), growth));
   return copy;
 }
 

@@ -1,10 +1,15 @@
 #include <cstdint>
+#include <iterator>
+#include <vector>
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/graph/attributes.h"
+#include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/values/lift_value.h"
+#include "proto/base/status.h"
 
 namespace graphlift::passes {
 
@@ -16,7 +21,7 @@ namespace {
 // An op as a MetaGraph's writer knew it.
 struct ListedOp {
   proto::OpDef* definition;
-  llvm::StringMap<const proto::OpDef::AttrDef*> attrs;
+  llvm::StringSet<> attrs;
 };
 
 llvm::StringMap<ListedOp> ListedOps(proto::MetaGraphDef& meta) {
@@ -27,26 +32,26 @@ llvm::StringMap<ListedOp> ListedOps(proto::MetaGraphDef& meta) {
                                ->mutable_op()) {
     const auto [entry, is_new] = listed.try_emplace(op.name(), &op);
     for (const proto::OpDef::AttrDef& attr : op.attr()) {
-      if (is_new) entry->second.attrs.try_emplace(attr.name(), &attr);
+      if (is_new) entry->second.attrs.insert(attr.name());
     }
   }
   return listed;
 }
 
-// A node without the attribute means the default that its writer knew. If that
-// had no such attribute, `listed` gains it: an older consumer reads there that
-// it may drop the attribute again.
-const proto::AttrValue& AdoptDefault(const proto::OpDef::AttrDef& attr,
-                                     ListedOp& listed) {
-  const proto::OpDef::AttrDef*& own = listed.attrs[attr.name()];
-  if (own == nullptr) own = &(*listed.definition->add_attr() = attr);
-  return (own->has_default_value() ? *own : attr).default_value();
+// An older consumer reads in the list that it may drop the attribute again.
+void List(const proto::OpDef::AttrDef& attr, ListedOp& listed) {
+  if (listed.attrs.insert(attr.name()).second)
+    *listed.definition->add_attr() = attr;
 }
 
 class AddDefaultAttrs : public impl::AddDefaultAttrsBase<AddDefaultAttrs> {
   absl::Status Apply(GraphEdit& edit) override {
     ValueLifter lifter(&getContext());
     llvm::StringMap<ListedOp> listed = ListedOps(edit.meta_graph());
+    // A definition that the user gives does not know what the writer did.
+    const OpTable written(
+        {.listed = edit.meta_graph().meta_info_def().stripped_op_list()});
+    Growth growth;
     int64_t added = 0;
     for (const Body body : edit.bodies()) {
       for (mlir::Operation* node : body.Nodes()) {
@@ -56,15 +61,25 @@ class AddDefaultAttrs : public impl::AddDefaultAttrsBase<AddDefaultAttrs> {
           continue;
         }
         const auto known = listed.find(op->name());
-        for (const proto::OpDef::AttrDef& attr : op->definition().attr()) {
-          if (!attr.has_default_value() || FindAttr(node, attr.name()))
+        std::vector<KeyedValue> values;
+        int64_t items = 0;
+        for (const int position : op->defaulted_attrs()) {
+          const proto::OpDef::AttrDef& attr = op->definition().attr(position);
+          if (FindAttr(node, attr.name()) || op->FindAttr(attr.name()) != &attr)
             continue;
-          SetAttr(node, attr.name(),
-                  lifter.Lift(known == listed.end()
-                                  ? attr.default_value()
-                                  : AdoptDefault(attr, known->second)));
-          ++added;
+          const proto::AttrValue* own = nullptr;
+          if (known != listed.end()) {
+            own = written.Find(op->name())->FindDefault(attr.name());
+            List(attr, known->second);
+          }
+          values.emplace_back(
+              attr.name(),
+              lifter.Lift(own != nullptr ? *own : attr.default_value()));
+          items += CountItems(values.back().second.attr);
         }
+        RETURN_IF_ERROR(AtNode(growth.Add(items, "defaults"), node));
+        SetAttrs(node, values);
+        added += std::ssize(values);
       }
     }
     edit.report().Count("added # attribute(s)", added);

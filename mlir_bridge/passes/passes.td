@@ -13,8 +13,8 @@ def AddDefaultAttrs : GraphPass<"add-default-attrs"> {
     the attributes that its op declares with a default and that it lacks. Nodes
     of unknown ops stay as they are.
 
-    In a MetaGraph, a default in the `stripped_op_list` beats the built-in one,
-    and that list gains the attributes that it did not know. If anything is
+    In a MetaGraph, a default in the `stripped_op_list` counts too, and beats the
+    built-in one. That list gains the attributes that it did not know. If anything is
     added, `stripped_default_attrs` is cleared.
   }];
 }
@@ -125,7 +125,8 @@ def RemoveIdentity : GraphPass<"remove-identity"> {
     | reads a reference, such as a `VariableV2` | it fixes the moment of reading |
     | reads a node that the graph lacks, or a top-level node of an unknown op | that may be a reference |
     | is on another device than its source, where no device matches any | it moves data |
-    | has an attribute for TPUs, XLA sharding, a custom gradient or Grappler | it is a marker |
+    | would join two colocation groups, split one, or take away or contradict a group's device | it decides where other nodes run |
+    | has any attribute but its types, `_class`, `_output_shapes`, `_handle_*`, `_has_manual_control_dependencies` and those of an XLA scope | it may be a marker, as for TPUs, TFLite or a custom gradient |
   }];
   let options = [
     ListOption<"keep", "keep", "std::string",
@@ -220,7 +221,8 @@ def StripDefaultAttrs : GraphPass<"strip-default-attrs"> {
     Fits a graph to an older consumer, which does not know attributes that were
     added since. An attribute stays if the model's definition of the op and the
     built-in one disagree on the default, and so do those of unknown ops and of
-    function calls. If anything is removed, a MetaGraph's
+    function calls. One that only a MetaGraph's `stripped_op_list` knows goes if
+    it has the default listed there. If anything is removed, a MetaGraph's
     `stripped_default_attrs` is set.
   }];
 }

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_replace.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/graph/attributes.h"
 #include "mlir_bridge/graph/body_edit.h"
+#include "mlir_bridge/graph/colocations.h"
 #include "mlir_bridge/graph/ref_types.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
@@ -28,6 +28,7 @@ constexpr llvm::StringLiteral kHasControl = "kept # for control edges";
 constexpr llvm::StringLiteral kReadsRef = "kept # that may read a reference";
 constexpr llvm::StringLiteral kMovesData = "kept # between devices";
 constexpr llvm::StringLiteral kIsMarker = "kept # as marker(s)";
+constexpr llvm::StringLiteral kTiesGroup = "kept # for colocations";
 constexpr llvm::StringLiteral kIsMalformed = "kept # with ill-formed edges";
 
 bool IsIdentity(mlir::Operation* node) {
@@ -51,11 +52,6 @@ bool IsOutput(llvm::ArrayRef<mlir::OpOperand*> uses) {
          });
 }
 
-// "/device:CPU:0" and "/cpu:0" are one device.
-std::string CanonicalDevice(mlir::Operation* node) {
-  return absl::StrReplaceAll(tfg::NodeDevice(node).lower(), {{"device:", ""}});
-}
-
 bool MovesData(mlir::Operation* node) {
   mlir::Operation* source = SourceOf(node->getOperand(0)).node;
   return source != nullptr && !tfg::NodeDevice(source).empty() &&
@@ -63,17 +59,32 @@ bool MovesData(mlir::Operation* node) {
          CanonicalDevice(source) != CanonicalDevice(node);
 }
 
+// Any other attribute may be the node's whole purpose.
 bool IsMarker(mlir::Operation* node) {
-  return llvm::any_of(node->getRawDictionaryAttrs(), [](auto attr) {
-    const llvm::StringRef key = attr.getName();
-    return key.starts_with("_tpu_") ||
-           llvm::is_contained({"_XlaSharding", "_xla_outside_compilation",
-                               "_gradient_op_type", "_grappler_do_not_remove"},
-                              key);
+  static constexpr llvm::StringLiteral kHarmless[] = {
+      "DstT", "SrcT", "T", "Truncate", kColocationKey,
+      // These describe the tensor.
+      "_handle_dtypes", "_handle_shapes", "_output_shapes",
+      // A scope puts these on each of its nodes.
+      "_XlaCompile", "_XlaScope", "_XlaSeparateCompiledGradients",
+      "_has_manual_control_dependencies"};
+  return llvm::any_of(AttrKeysOf(node), [](llvm::StringRef key) {
+    return !llvm::is_contained(kHarmless, key);
   });
 }
 
-Reason ReasonToKeep(mlir::Operation* node, const Graph& graph) {
+// Whether each node may give a reference, which takes time for all its outputs.
+using RefSources = llvm::DenseMap<mlir::Operation*, bool>;
+
+bool ReadsRef(const Source& source, const Graph& graph, RefSources& known) {
+  if (source.node == nullptr) return MayBeRef(source, graph);
+  const auto [entry, is_new] = known.try_emplace(source.node);
+  if (is_new) entry->second = MayBeRef(source, graph);
+  return entry->second;
+}
+
+Reason ReasonToKeep(mlir::Operation* node, const Graph& graph,
+                    RefSources& refs) {
   const std::vector<mlir::OpOperand*> uses = UsesOf(node);
   if (HasSecondOutput(uses) || tfg::DataOperands(node).size() != 1)
     return kIsMalformed;
@@ -85,7 +96,7 @@ Reason ReasonToKeep(mlir::Operation* node, const Graph& graph) {
     return kHasControl;
   }
   if (IsOutput(uses)) return kIsOutput;
-  if (MayBeRef(source, graph) || MayBeRef({.node = node}, graph))
+  if (ReadsRef(source, graph, refs) || MayBeRef({.node = node}, graph))
     return kReadsRef;
   if (MovesData(node)) return kMovesData;
   if (IsMarker(node)) return kIsMarker;
@@ -110,12 +121,17 @@ std::vector<mlir::Operation*> SourcesFirst(
 void Bypass(Body body, const std::vector<mlir::Operation*>& candidates,
             GraphEdit& edit) {
   BodyEdit nodes(body, edit);
+  ColocationGroups groups(body);
   std::vector<mlir::Operation*> bypassed;
   for (mlir::Operation* node : SourcesFirst(candidates)) {
     const mlir::Value input = node->getOperand(0);
     // The source may be a new one, now that those before it are bypassed.
     if (SourceOf(input).node == node || MovesData(node)) {
       edit.report().CountUnchanged(MovesData(node) ? kMovesData : kIsMalformed);
+      continue;
+    }
+    if (!groups.TryBypass(node, SourceOf(input))) {
+      edit.report().CountUnchanged(kTiesGroup);
       continue;
     }
     nodes.Rewire(node, input, /*control=*/nullptr);
@@ -157,9 +173,10 @@ class RemoveIdentity : public impl::RemoveIdentityBase<RemoveIdentity> {
         if (holder.grip != Grip::kListed) named.insert(body.NodeIn(name));
       });
       std::vector<mlir::Operation*> candidates;
+      RefSources refs;
       for (mlir::Operation* node : body.Nodes()) {
         if (!IsIdentity(node)) continue;
-        Reason reason = ReasonToKeep(node, edit);
+        Reason reason = ReasonToKeep(node, edit, refs);
         if (!reason && named.contains(tfg::NodeName(node))) reason = kIsOutput;
         if (reason) {
           edit.report().CountUnchanged(*reason);

@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +14,8 @@
 #include "mlir_bridge/graph/attributes.h"
 #include "mlir_bridge/graph/create_node.h"
 #include "mlir_bridge/graph/defaults.h"
+#include "mlir_bridge/graph/generalize.h"
+#include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/graph/module_ops.h"
 #include "mlir_bridge/graph/ref_types.h"
 #include "mlir_bridge/passes/graph_pass.h"
@@ -57,11 +60,28 @@ HeldOutputs FindHeldOutputs(Body body, GraphEdit& edit) {
 // Moves nodes to an op whose definition is known. The old one may be unknown.
 class Swap {
  public:
-  Swap(const OpInfo* from, const OpInfo& to, const HeldOutputs& held,
-       Report& report)
-      : from_(from), to_(to), held_(held), report_(report) {}
+  Swap(const OpInfo* from, const OpInfo& to, Report& report)
+      : from_(from), to_(to), report_(report) {
+    for (const AttrDef& after : to.definition().attr()) {
+      const AttrDef* before =
+          from != nullptr ? from->FindAttr(after.name()) : nullptr;
+      if (to.FindAttr(after.name()) != &after) continue;
+      // What the node lacked for its old op as well is not the swap's fault.
+      if (before == nullptr && !after.has_default_value())
+        newly_required_.push_back(after.name());
+      if (before != nullptr && before->has_default_value() &&
+          (before->type() != after.type() ||
+           !HaveSameDefault(*before, after))) {
+        other_defaults_.push_back(before->name());
+      }
+    }
+  }
 
-  absl::Status Apply(mlir::Operation* node) {
+  absl::Status Apply(mlir::Operation* node, const HeldOutputs& held) {
+    RETURN_IF_ERROR(growth_.Add(
+        to_.definition().input_arg_size() + to_.definition().output_arg_size() -
+            int64_t{node->getNumOperands()} - node->getNumResults(),
+        "outputs"));
     const bool had_fitting_inputs =
         from_ == nullptr || CheckInputs(node, *from_).ok();
     if (from_ != nullptr) RETURN_IF_ERROR(CarryAttrs(node));
@@ -77,7 +97,7 @@ class Swap {
     std::vector<mlir::Type> types;
     llvm::append_range(types, tfg::DataResults(node).getTypes());
     if (!is_selected_from && !BodyOf(node).is_generic())
-      RETURN_IF_ERROR(FitResults(node, types));
+      RETURN_IF_ERROR(FitResults(node, held, types));
     ChangeOp(node, to_.name(), types);
     return absl::OkStatus();
   }
@@ -88,43 +108,49 @@ class Swap {
     return Invalid("op ", Quoted(to_.name()), " ", parts...);
   }
 
+  absl::Status CheckKind(llvm::StringRef key) const {
+    const std::string& before = from_->FindAttr(key)->type();
+    const std::string& after = to_.FindAttr(key)->type();
+    if (before == after) return absl::OkStatus();
+    return Refuse("takes attribute ", Quoted(key), " as ", Quoted(after),
+                  ", not as ", Quoted(before));
+  }
+
   absl::Status CarryAttrs(mlir::Operation* node) {
-    for (const AttrDef& before : from_->definition().attr()) {
-      const AttrDef* after = to_.FindAttr(before.name());
-      const bool is_present = static_cast<bool>(FindAttr(node, before.name()));
-      if (after != nullptr && after->type() != before.type() &&
-          (is_present || before.has_default_value())) {
-        return Refuse("takes attribute ", Quoted(before.name()), " as ",
-                      Quoted(after->type()), ", not as ",
-                      Quoted(before.type()));
+    std::vector<llvm::StringRef> dropped;
+    for (const llvm::StringRef key : AttrKeysOf(node)) {
+      if (from_->FindAttr(key) == nullptr) continue;
+      if (to_.FindAttr(key) != nullptr) {
+        RETURN_IF_ERROR(CheckKind(key));
+        continue;
       }
-      if (after == nullptr && is_present) {
-        if (!IsAtDefault(node, *from_, before.name())) {
-          report_.Warn(absl::StrCat("attribute ", Quoted(before.name()),
-                                    " is dropped, since op ",
-                                    Quoted(to_.name()), " does not have it"));
-        }
-        RemoveAttr(node, before.name());
-        report_.Count("dropped # attribute(s)");
-      } else if (after != nullptr && !is_present &&
-                 before.has_default_value() &&
-                 !HaveSameDefault(before, *after)) {
-        SetAttr(node, before.name(),
-                DefaultOf(*from_, before.name(), node->getContext()));
-        report_.Count("spelled out # default(s)");
+      if (!IsAtDefault(node, *from_, key)) {
+        report_.Warn(absl::StrCat("attribute ", Quoted(key),
+                                  " is dropped, since op ", Quoted(to_.name()),
+                                  " does not have it"));
       }
+      dropped.push_back(key);
     }
+    std::vector<KeyedValue> spelled;
+    int64_t items = 0;
+    for (const llvm::StringRef key : other_defaults_) {
+      if (FindAttr(node, key)) continue;
+      RETURN_IF_ERROR(CheckKind(key));
+      spelled.emplace_back(key, DefaultOf(*from_, key, node->getContext()));
+      items += CountItems(spelled.back().second.attr);
+    }
+    RETURN_IF_ERROR(growth_.Add(items, "defaults"));
+    RemoveAttrs(node, dropped);
+    SetAttrs(node, spelled);
+    report_.Count("dropped # attribute(s)", std::ssize(dropped));
+    report_.Count("spelled out # default(s)", std::ssize(spelled));
     return absl::OkStatus();
   }
 
-  // What the node lacked for its old op as well is not the swap's fault.
   absl::Status CheckRequiredAttrs(mlir::Operation* node) const {
-    for (const AttrDef& attr : to_.definition().attr()) {
-      if (attr.has_default_value() || FindAttr(node, attr.name()) ||
-          (from_ != nullptr && from_->FindAttr(attr.name()) != nullptr)) {
-        continue;
-      }
-      return Refuse("requires attribute ", Quoted(attr.name()),
+    for (const llvm::StringRef key : newly_required_) {
+      if (FindAttr(node, key)) continue;
+      return Refuse("requires attribute ", Quoted(key),
                     "; add it in the MLIR first");
     }
     return absl::OkStatus();
@@ -175,12 +201,13 @@ class Swap {
     return absl::OkStatus();
   }
 
-  absl::Status FitResults(mlir::Operation* node,
-                          std::vector<mlir::Type>& types) const {
+  absl::Status FitResults(mlir::Operation* node, const HeldOutputs& held,
+                          std::vector<mlir::Type>& types) {
     const auto layout =
         ArgLayout::OfOutputs(to_, node->getRawDictionaryAttrs());
     if (!layout || layout->size() > kMostTensors) return absl::OkStatus();
-    std::map<int64_t, std::string> users = held_.lookup(tfg::NodeName(node));
+    RETURN_IF_ERROR(growth_.Add(layout->size() - std::ssize(types), "outputs"));
+    std::map<int64_t, std::string> users = held.lookup(tfg::NodeName(node));
     for (const mlir::OpResult result : tfg::DataResults(node)) {
       if (!result.use_empty()) users[result.getResultNumber()] = "an edge";
     }
@@ -210,17 +237,20 @@ class Swap {
 
   const OpInfo* from_;
   const OpInfo& to_;
-  const HeldOutputs& held_;
   Report& report_;
+  Growth growth_;
+  // Attributes, found once so that a node takes no time for all the others.
+  std::vector<llvm::StringRef> newly_required_;
+  std::vector<llvm::StringRef> other_defaults_;
 };
 
 absl::Status SwapAll(const std::vector<mlir::Operation*>& nodes, Body body,
-                     const OpInfo* from, const OpInfo& to, GraphEdit& edit) {
+                     Swap& swap, GraphEdit& edit) {
   const HeldOutputs held = FindHeldOutputs(body, edit);
   const auto missing_before = FindMissingRefs(body, edit);
   for (mlir::Operation* node : nodes) {
     // `node` outlives a refusal only.
-    const absl::Status status = Swap(from, to, held, edit.report()).Apply(node);
+    const absl::Status status = swap.Apply(node, held);
     if (!status.ok()) return AtNode(status, node);
   }
   // This comes last, since both ends of an edge may have been swapped.
@@ -233,6 +263,7 @@ absl::Status SwapAll(const std::vector<mlir::Operation*>& nodes, Body body,
                           " would not give"),
                   node);
   }
+  GeneralizeIfNeeded(edit, body);
   return absl::OkStatus();
 }
 
@@ -260,6 +291,8 @@ class RenameOp : public impl::RenameOpBase<RenameOp> {
     const mlir::OperationName old_name(tfg::MlirOpName(from), &getContext());
     const OpInfo* before = edit.ops().Find(from.getValue());
     const OpInfo* after = edit.ops().Find(to.getValue());
+    std::optional<Swap> swap;
+    if (after != nullptr) swap.emplace(before, *after, edit.report());
     int64_t changed = 0;
     for (const Body body : edit.bodies()) {
       std::vector<mlir::Operation*> nodes = body.Nodes();
@@ -267,11 +300,11 @@ class RenameOp : public impl::RenameOpBase<RenameOp> {
         return node->getName() != old_name;
       });
       changed += nodes.size();
-      if (after == nullptr) {
+      if (!swap) {
         for (mlir::Operation* node : nodes)
           ChangeOp(node, to, tfg::DataResults(node).getTypes());
       } else if (!nodes.empty()) {
-        RETURN_IF_ERROR(SwapAll(nodes, body, before, *after, edit));
+        RETURN_IF_ERROR(SwapAll(nodes, body, *swap, edit));
       }
     }
     edit.report().Count("changed the op of # node(s)", changed);

@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/attributes.h"
 #include "mlir_bridge/graph/defaults.h"
+#include "mlir_bridge/graph/generalize.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "proto/base/status.h"
@@ -17,21 +18,12 @@ namespace graphlift::passes {
 
 namespace {
 
-bool ShapesSignature(const proto::OpDef& definition, const std::string& key) {
-  const auto uses_key = [&](const proto::OpDef::ArgDef& arg) {
-    return arg.type_attr() == key || arg.number_attr() == key ||
-           arg.type_list_attr() == key;
-  };
-  return llvm::any_of(definition.input_arg(), uses_key) ||
-         llvm::any_of(definition.output_arg(), uses_key);
-}
-
 absl::Status CheckRemoval(mlir::Operation* node, const std::string& key,
                           GraphEdit& edit) {
   const OpInfo* op = edit.op(node);
   if (op == nullptr || !op->FindAttr(key) || IsAtDefault(node, *op, key))
     return absl::OkStatus();
-  if (!op->FindDefault(key) || ShapesSignature(op->definition(), key)) {
+  if (!op->FindDefault(key) || op->ShapesSignature(key)) {
     return AtNode(Invalid("op ", Quoted(op->name()),
                           " cannot do without attribute ", Quoted(key)),
                   node);
@@ -85,6 +77,7 @@ class StripAttrs : public impl::StripAttrsBase<StripAttrs> {
       return nullptr;
     };
     for (const Body body : edit.bodies()) {
+      const int64_t earlier = removed;
       for (mlir::Operation* node : body.Nodes()) {
         for (const std::string& key : names) {
           if (!FindAttr(node, key)) continue;
@@ -94,6 +87,7 @@ class StripAttrs : public impl::StripAttrsBase<StripAttrs> {
         }
       }
       if (!body.function()) continue;
+      if (removed != earlier) GeneralizeIfNeeded(edit, body);
       RewriteFunctionAttrs(body.function(), strip);
       RewriteArgumentAttrs(body.function(), strip);
     }

@@ -1,8 +1,11 @@
 #include <cstdint>
+#include <iterator>
+#include <vector>
 
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/attributes.h"
 #include "mlir_bridge/graph/defaults.h"
+#include "mlir_bridge/graph/generalize.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 
@@ -16,20 +19,17 @@ namespace {
 // A consumer fills in its own default, which may be that of another release.
 int64_t Strip(mlir::Operation* node, const OpInfo& op,
               llvm::ArrayRef<const OpInfo*> other_releases) {
-  int64_t removed = 0;
-  for (const proto::OpDef::AttrDef& attr : op.definition().attr()) {
+  std::vector<llvm::StringRef> keys = AttrKeysOf(node);
+  std::erase_if(keys, [&](llvm::StringRef key) {
     const auto disagrees = [&](const OpInfo* other) {
-      return other != nullptr && other != &op && other->FindAttr(attr.name()) &&
-             !IsAtDefault(node, *other, attr.name());
+      return other != nullptr && other != &op && other->FindAttr(key) &&
+             !IsAtDefault(node, *other, key);
     };
-    if (!IsAtDefault(node, op, attr.name()) ||
-        llvm::any_of(other_releases, disagrees)) {
-      continue;
-    }
-    RemoveAttr(node, attr.name());
-    ++removed;
-  }
-  return removed;
+    return !IsAtDefault(node, op, key) ||
+           llvm::any_of(other_releases, disagrees);
+  });
+  RemoveAttrs(node, keys);
+  return std::ssize(keys);
 }
 
 class StripDefaultAttrs
@@ -39,6 +39,7 @@ class StripDefaultAttrs
         {.listed = edit.meta_graph().meta_info_def().stripped_op_list()});
     int64_t removed = 0;
     for (const Body body : edit.bodies()) {
+      const int64_t earlier = removed;
       for (mlir::Operation* node : body.Nodes()) {
         const OpInfo* op = edit.op(node);
         if (op == nullptr) {
@@ -48,6 +49,7 @@ class StripDefaultAttrs
               node, *op, {listed.Find(op->name()), FindBuiltinOp(op->name())});
         }
       }
+      if (removed != earlier) GeneralizeIfNeeded(edit, body);
     }
     edit.report().Count("removed # attribute(s)", removed);
     if (removed != 0 && edit.meta_graph().has_meta_info_def()) {

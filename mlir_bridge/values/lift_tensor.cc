@@ -19,9 +19,6 @@
 namespace graphlift {
 namespace {
 
-// TensorFlow's own limit. `dense` nests one bracket for each dimension.
-constexpr int kLargestDenseRank = 254;
-
 // A short list is written out in full only while that keeps the cost linear.
 bool IsCheapToExpand(const TensorValues& values) {
   constexpr int64_t kAlwaysCheap = 4096;
@@ -51,21 +48,6 @@ Lifted<> LiftVerbatim(proto::TensorProto tensor, const absl::Cord& content,
   }
   return {tf_type::TensorProtoAttr::get(type.getContext(), type, mangled),
           hints.BuildUnlessEmpty()};
-}
-
-mlir::Attribute LiftDense(const TensorValues& values, mlir::ShapedType type) {
-  if (values.dtype == proto::DT_STRING) {
-    const llvm::SmallVector<llvm::StringRef> strings(values.strings.begin(),
-                                                     values.strings.end());
-    return mlir::DenseElementsAttr::get(type, llvm::ArrayRef(strings));
-  }
-  const std::string_view bytes = values.view();
-  if (values.dtype == proto::DT_BOOL) {
-    const llvm::SmallVector<bool> flags(bytes.begin(), bytes.end());
-    return mlir::DenseElementsAttr::get(type, llvm::ArrayRef(flags));
-  }
-  return mlir::DenseElementsAttr::getFromRawBuffer(
-      type, {bytes.data(), bytes.size()});
 }
 
 mlir::Attribute LiftBlob(const TensorValues& values, mlir::ShapedType type,
@@ -100,6 +82,30 @@ mlir::DictionaryAttr TensorHint(const proto::TensorProto& tensor,
 }
 
 }  // namespace
+
+mlir::Attribute LiftDense(const TensorValues& values, mlir::ShapedType type) {
+  if (values.dtype == proto::DT_STRING) {
+    const llvm::SmallVector<llvm::StringRef> strings(values.strings.begin(),
+                                                     values.strings.end());
+    return mlir::DenseElementsAttr::get(type, llvm::ArrayRef(strings));
+  }
+  const std::string_view bytes = values.view();
+  if (values.dtype == proto::DT_BOOL) {
+    const llvm::SmallVector<bool> flags(bytes.begin(), bytes.end());
+    return mlir::DenseElementsAttr::get(type, llvm::ArrayRef(flags));
+  }
+  if (const auto integer =
+          llvm::dyn_cast<mlir::IntegerType>(type.getElementType());
+      integer && integer.getWidth() < 8) {
+    // MLIR does not extend the sign of a narrow integer.
+    llvm::SmallVector<char> narrow(bytes.begin(), bytes.end());
+    for (char& byte : narrow)
+      byte = static_cast<char>(byte & ((1 << integer.getWidth()) - 1));
+    return mlir::DenseElementsAttr::getFromRawBuffer(type, narrow);
+  }
+  return mlir::DenseElementsAttr::getFromRawBuffer(
+      type, {bytes.data(), bytes.size()});
+}
 
 Lifted<> LiftTensor(const proto::TensorProto& tensor, const absl::Cord& content,
                     const LiftTensorOptions& options,

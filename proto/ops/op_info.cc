@@ -45,7 +45,20 @@ OpInfo::OpInfo(proto::OpDef definition, OpOrigin origin)
       takes_ref_(HasRef(definition_.input_arg())),
       gives_ref_(HasRef(definition_.output_arg())),
       attrs_(SortByName(definition_.attr())),
-      outputs_(SortByName(definition_.output_arg())) {}
+      outputs_(SortByName(definition_.output_arg())) {
+  for (int i = 0; i < definition_.attr_size(); ++i) {
+    if (definition_.attr(i).has_default_value()) defaulted_attrs_.push_back(i);
+  }
+  for (const auto* args :
+       {&definition_.input_arg(), &definition_.output_arg()}) {
+    for (const proto::OpDef::ArgDef& arg : *args) {
+      for (const std::string* name :
+           {&arg.type_attr(), &arg.number_attr(), &arg.type_list_attr()}) {
+        if (!name->empty()) tied_attrs_.insert(*name);
+      }
+    }
+  }
+}
 
 const proto::OpDef::AttrDef* OpInfo::FindAttr(std::string_view name) const {
   const std::optional<int> found = FindByName(definition_.attr(), attrs_, name);
@@ -65,6 +78,10 @@ std::optional<int> OpInfo::FindOutput(std::string_view name) const {
 
 bool IsList(const proto::OpDef::ArgDef& arg) {
   return !arg.number_attr().empty() || !arg.type_list_attr().empty();
+}
+
+std::string_view CounterOf(const proto::OpDef::ArgDef& arg) {
+  return arg.number_attr().empty() ? arg.type_list_attr() : arg.number_attr();
 }
 
 }  // namespace graphlift

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "graphlift/proto/graph.pb.h"
 
 namespace graphlift {
@@ -31,6 +32,13 @@ class OpInfo {
   // Whether an output is declared to be one.
   bool gives_ref() const { return gives_ref_; }
 
+  // Whether the attribute gives the types or the count of an input or output.
+  bool ShapesSignature(std::string_view name) const {
+    return tied_attrs_.contains(name);
+  }
+  // The positions of the attributes that have a default.
+  const std::vector<int>& defaulted_attrs() const { return defaulted_attrs_; }
+
   // Null if the op declares no such attribute, or no default for it.
   const proto::OpDef::AttrDef* FindAttr(std::string_view name) const;
   const proto::AttrValue* FindDefault(std::string_view name) const;
@@ -45,10 +53,14 @@ class OpInfo {
   // Positions, in the order of the names.
   std::vector<int> attrs_;
   std::vector<int> outputs_;
+  std::vector<int> defaulted_attrs_;
+  absl::flat_hash_set<std::string> tied_attrs_;
 };
 
 // Whether the argument stands for any number of tensors.
 bool IsList(const proto::OpDef::ArgDef& arg);
+// The attribute that counts them; empty for a single tensor.
+std::string_view CounterOf(const proto::OpDef::ArgDef& arg);
 
 }  // namespace graphlift
 

@@ -409,8 +409,6 @@ TEST(ExecutorExport, RefusesWhatItCouldOnlyGuessAt) {
        "'tf.device' must be a string"},
       {Main("", R"("tf.NoOp"() {a = 1, tf.a = 2} : () -> ())"),
        "'a' has two values"},
-      {Main("", "") + "func.func @Neg() { return }",
-       "function 'Neg': TensorFlow has an op of that name"},
       {R"(func.func @main() attributes {
            tf.entry_function = {inputs = "", outputs = "", control_outputs = ["a"]}} { return })",
        "needs the string 'control_outputs'"},

@@ -51,6 +51,22 @@ prints '"Placeholder"' --mlir-to-graphdef ours.mlir --entry=placeholders
 shown=$(sed -n '/^```mlir/,/^```$/{//!p}' "$page" | sed 's/^ *//')
 [[ -n $shown && -z $(grep -vxFf example.mlir <<<"$shown") ]]
 
+# To TensorFlow, no shapes are scalars.
+scalars='(%arg0: tensor<f32> loc("x"), %arg1: tensor<f32> loc("two"))'
+prints "$scalars" --graphdef-to-mlir "$model" --tf-input-shapes= --tf-input-arrays=x,two
+prints "$scalars" --graphdef-to-mlir "$model" -tf-input-arrays x,two -tf-input-shapes ''
+
+handles=(--graphdef-to-mlir fed.pbtxt '--inputs=a,b')
+echo 'node { name: "y" op: "Custom" input: ["a", "b"] }' >fed.pbtxt
+prints 'resource<tensor<2x3xf32>>> loc("a"), %arg1: tensor<*x!tf_type.variant<tensor<*xi32>>>' \
+  "${handles[@]}" '--tf-input-data-types=DT_RESOURCE(2,3:DT_FLOAT),DT_VARIANT(DT_INT32)'
+refuses "only a resource or a variant" "${handles[@]}" '--input-types=float(2:float),float'
+refuses "cannot have 'resource(2:)'" "${handles[@]}" '--input-types=resource(2:),float'
+
+"$graphlift" --mlir-to-graphdef ours.mlir -o function.pb
+prints '(%arg0: tensor<?x3xf32> loc("x")' --graphdef-to-mlir function.pb -tf-graph-as-function
+refuses --graph-as-function --graphdef-to-mlir function.pb --graph-as-function --outputs=y
+
 # Every form of the IR gives the same graph.
 "$graphlift" "${executor[@]}" -o whole.mlirbc
 "$graphlift" "${executor[@]}" --generic -o generic.mlir

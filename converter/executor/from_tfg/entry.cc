@@ -6,73 +6,22 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_join.h"
+#include "converter/executor/from_tfg/endpoints.h"
+#include "converter/executor/from_tfg/signature.h"
 #include "converter/executor/names.h"
 #include "converter/executor/types.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/graph/create_node.h"
 #include "mlir_bridge/values/describe.h"
-#include "mlir_bridge/values/hints.h"
-#include "mlir_bridge/values/message_attr.h"
-#include "mlir_bridge/values/module_layout.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/nearest_names.h"
 #include "proto/base/status.h"
 #include "proto/ops/tensor_name.h"
-#include "proto/saved_model/signatures.h"
 
 namespace graphlift::executor {
 namespace {
-
-std::vector<TensorPart> TensorsByKey(
-    const google::protobuf::Map<std::string, proto::TensorInfo>& infos) {
-  std::vector<TensorPart> tensors;
-  for (const std::string& key : SortedKeys(infos))
-    llvm::append_range(tensors, PartsOf(infos.at(key)));
-  return tensors;
-}
-
-absl::StatusOr<EntryOptions> FromSignature(const EntryOptions& options,
-                                           mlir::ModuleOp module) {
-  if (!options.inputs.empty() || !options.outputs.empty()) {
-    return Invalid("give either a signature or inputs and outputs, not both");
-  }
-  const auto signatures = Hint(module->getAttr(kMetaGraphAttr))["signature_def"]
-                              .As<mlir::DictionaryAttr>();
-  if (!signatures) {
-    return Invalid(
-        "the model has no signatures; use the option `inputs` and "
-        "the option `outputs`");
-  }
-  const mlir::Attribute chosen = signatures.get(options.signature);
-  if (!chosen) {
-    NearestNames nearest(options.signature);
-    for (const mlir::NamedAttribute entry : signatures)
-      nearest.Consider(entry.getName());
-    return Invalid("the model has no signature ", Quoted(options.signature),
-                   nearest.Suggestion());
-  }
-  proto::SignatureDef signature;
-  RETURN_IF_ERROR(LowerMessage(chosen, /*depth=*/0, signature));
-  EntryOptions entry = {.control_outputs = options.control_outputs,
-                        .prune = true};
-  // Two keys may stand for one tensor.
-  absl::flat_hash_set<std::string> fed;
-  for (const TensorPart& input : TensorsByKey(signature.inputs())) {
-    if (!fed.insert(std::string(input.name)).second) continue;
-    entry.inputs.push_back({std::string(input.name)});
-    if (input.shape != nullptr) entry.inputs.back().shape = *input.shape;
-  }
-  for (const TensorPart& output : TensorsByKey(signature.outputs())) {
-    // A signature that only initialises names an op, with no port and no type.
-    const bool is_op = output.dtype == proto::DT_INVALID &&
-                       SplitGraphInput(output.name).port.empty();
-    (is_op ? entry.control_outputs : entry.outputs).emplace_back(output.name);
-  }
-  return entry;
-}
 
 // A function with the nodes of the main graph, and no argument or result yet.
 mlir::OwningOpRef<tfg::FuncOp> TakeMainGraph(const Graph& graph) {
@@ -92,12 +41,32 @@ mlir::OwningOpRef<tfg::FuncOp> TakeMainGraph(const Graph& graph) {
   return function;
 }
 
+absl::Status CheckListable(std::string_view name) {
+  if (name.find(',') == std::string_view::npos) return absl::OkStatus();
+  return Invalid("'tf.entry_function' cannot hold a name with a comma");
+}
+
+absl::StatusOr<mlir::Type> WithSubtypes(mlir::Type element,
+                                        const EntryInput& input) {
+  const proto::DataType dtype = DataTypeOf(element);
+  if (dtype != proto::DT_RESOURCE && dtype != proto::DT_VARIANT)
+    return Invalid("only a resource or a variant has subtypes, and it is of ",
+                   Describe(element));
+  llvm::SmallVector<mlir::Type> subtypes;
+  for (const auto& held : input.subtypes)
+    subtypes.push_back(
+        LiftTensorType(held.dtype(), held.shape(), element.getContext()));
+  return tf_type::DType::get(element.getContext(), dtype, subtypes);
+}
+
 // Call the members in their order.
 class Cutter {
  public:
-  Cutter(const Graph& graph, tfg::FuncOp main)
+  Cutter(const Graph& graph, tfg::FuncOp main, Growth& growth, Losses& losses)
       : graph_(graph),
         main_(main),
+        growth_(growth),
+        losses_(losses),
         builder_(graph.context()),
         nodes_(Body(main).NodesByName()) {}
 
@@ -107,10 +76,29 @@ class Cutter {
     return absl::OkStatus();
   }
 
+  // Takes the place of `Fetch` for `_Retval` nodes. What they wait for must
+  // run.
+  void ReturnInputsOf(llvm::ArrayRef<mlir::Operation*> nodes) {
+    llvm::SmallVector<mlir::Attribute> attrs;
+    for (mlir::Operation* node : nodes) {
+      Return(node->getOperand(0));
+      attrs.push_back(
+          EndpointAttrs(node, losses_).getDictionary(graph_.context()));
+    }
+    main_.setResAttrsAttr(builder_.getArrayAttr(attrs));
+    for (mlir::Operation* node : nodes) {
+      for (const mlir::Value control : tfg::ControlOperands(node))
+        Return(control);
+      nodes_.erase(tfg::NodeName(node));
+      node->erase();
+    }
+  }
+
   absl::Status Feed(const EntryInput& input) {
     ASSIGN_OR_RETURN(mlir::OpResult tensor, FindTensor(input.name));
-    ASSIGN_OR_RETURN(const mlir::Type type, TypeOf(input, tensor.getType()));
     mlir::Operation* node = tensor.getOwner();
+    ASSIGN_OR_RETURN(const mlir::Type type,
+                     TypeOf(input, EndpointType(node, tensor.getType())));
     const llvm::StringRef name = tfg::NodeName(node);
     if (!fed_.insert({name, tensor.getResultNumber()}).second)
       return Invalid("it is named twice");
@@ -120,11 +108,10 @@ class Cutter {
     mlir::Value control = tfg::ControlResult(node);
     const mlir::Value ready =
         block.addArgument(control.getType(), main_.getLoc());
-    argument_attrs_.append(
-        {SparseDictionary(graph_.context())
-             .Set(tfg::kArgNameAttr, builder_.getStringAttr(name))
-             .Build(),
-         builder_.getDictionaryAttr({})});
+    mlir::NamedAttrList attrs = EndpointAttrs(node, losses_);
+    attrs.set(tfg::kArgNameAttr, builder_.getStringAttr(name));
+    argument_attrs_.append({attrs.getDictionary(graph_.context()),
+                            builder_.getDictionaryAttr({})});
     if (tfg::DataResults(node).size() == 1 || tfg::IsExternal(node)) {
       control.replaceAllUsesWith(ready);
       replaced_.insert(name);
@@ -157,8 +144,7 @@ class Cutter {
   }
 
   absl::StatusOr<mlir::Operation*> FindNode(std::string_view name) const {
-    if (name.find(',') != std::string_view::npos)
-      return Invalid("'tf.entry_function' cannot hold a name with a comma");
+    RETURN_IF_ERROR(CheckListable(name));
     if (mlir::Operation* node = nodes_.lookup(name)) return node;
     NearestNames nearest(name);
     for (mlir::Operation& op : Body(main_).block()) {
@@ -179,6 +165,7 @@ class Cutter {
       return Invalid("the node has ", count, " outputs",
                      count == 0 ? "; use the option `control_outputs`" : "");
     }
+    RETURN_IF_ERROR(growth_.Add(port, "outputs"));
     // Nothing but its uses tells how many outputs an unknown op has.
     auto types = llvm::to_vector(tfg::DataResults(node).getTypes());
     types.resize(port + 1, builder_.getType<tf_type::OpaqueTensorType>());
@@ -201,8 +188,11 @@ class Cutter {
       return Invalid("the graph gives it the type ",
                      Describe(PlainElement(known)), ", not ", Describe(stated));
     }
-    const mlir::Type element =
+    mlir::Type element =
         IsRef(known) ? PlainElement(known) : mlir::getElementTypeOrSelf(known);
+    if (!input.subtypes.empty()) {
+      ASSIGN_OR_RETURN(element, WithSubtypes(element, input));
+    }
     return WithShape(element, input.shape
                                   ? LiftShape(*input.shape, graph_.context())
                                   : ShapeOf(known));
@@ -210,6 +200,8 @@ class Cutter {
 
   const Graph& graph_;
   tfg::FuncOp main_;
+  Growth& growth_;
+  Losses& losses_;
   mlir::Builder builder_;
   llvm::DenseMap<llvm::StringRef, mlir::Operation*> nodes_;
   llvm::SmallVector<mlir::Attribute> argument_attrs_;
@@ -217,11 +209,25 @@ class Cutter {
   llvm::SetVector<llvm::StringRef> replaced_;  // Nodes whose one output is fed.
 };
 
-absl::Status Cut(const Graph& graph, const EntryOptions& entry,
-                 tfg::FuncOp main) {
-  Cutter cutter(graph, main);
+// Puts the names of the `_Arg` and `_Retval` nodes into `entry`.
+absl::Status TakeEndpoints(Body body, Cutter& cutter, EntryOptions& entry) {
+  ASSIGN_OR_RETURN(const Endpoints endpoints, FindEndpoints(body));
+  for (mlir::Operation* node : endpoints.arguments)
+    entry.inputs.push_back({tfg::NodeName(node).str()});
+  for (mlir::Operation* node : endpoints.results) {
+    entry.outputs.push_back(tfg::NodeName(node).str());
+    RETURN_IF_ERROR(Within(CheckListable(entry.outputs.back()), "output",
+                           entry.outputs.back()));
+  }
+  cutter.ReturnInputsOf(endpoints.results);
+  return absl::OkStatus();
+}
+
+absl::Status Cut(Body body, Cutter& cutter, EntryOptions& entry) {
   for (const std::string& name : entry.outputs)
     RETURN_IF_ERROR(Within(cutter.Fetch(name), "output", name));
+  if (entry.graph_as_function)
+    RETURN_IF_ERROR(TakeEndpoints(body, cutter, entry));
   for (const EntryInput& input : entry.inputs)
     RETURN_IF_ERROR(Within(cutter.Feed(input), "input", input.name));
   for (const std::string& name : entry.control_outputs)
@@ -245,8 +251,15 @@ mlir::DictionaryAttr NamesOf(const EntryOptions& entry, mlir::Builder builder) {
 
 }  // namespace
 
-absl::StatusOr<Entry> CutEntry(const Graph& graph,
-                               const EntryOptions& options) {
+absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options,
+                               Growth& growth, Losses& losses) {
+  if (options.graph_as_function &&
+      (!options.inputs.empty() || !options.outputs.empty() ||
+       !options.signature.empty() || options.prune)) {
+    return Invalid(
+        "the option `graph_as_function` takes the inputs and outputs from the "
+        "graph, so give no others, no signature, and do not prune");
+  }
   EntryOptions chosen = options;
   if (!options.signature.empty()) {
     ASSIGN_OR_RETURN(chosen, FromSignature(options, graph.module()));
@@ -254,9 +267,10 @@ absl::StatusOr<Entry> CutEntry(const Graph& graph,
   Entry entry = {.function = TakeMainGraph(graph), .is_pruned = chosen.prune};
   if (chosen.outputs.empty() && chosen.control_outputs.empty()) {
     if (chosen.prune) return Invalid("pruning needs at least one output");
-    if (chosen.inputs.empty()) return entry;
+    if (chosen.inputs.empty() && !chosen.graph_as_function) return entry;
   }
-  RETURN_IF_ERROR(Cut(graph, chosen, *entry.function));
+  Cutter cutter(graph, *entry.function, growth, losses);
+  RETURN_IF_ERROR(Cut(Body(*entry.function), cutter, chosen));
   entry.names = NamesOf(chosen, mlir::Builder(graph.context()));
   return entry;
 }

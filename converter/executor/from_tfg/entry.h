@@ -4,9 +4,11 @@
 #define GRAPHLIFT_CONVERTER_EXECUTOR_FROM_TFG_ENTRY_H_
 
 #include "absl/status/statusor.h"
+#include "converter/executor/losses.h"
 #include "graphlift/executor_options.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir_bridge/graph/graph.h"
+#include "mlir_bridge/graph/growth.h"
 
 namespace graphlift::executor {
 
@@ -19,7 +21,8 @@ struct Entry {
 };
 
 // Moves the nodes of the main graph, whose types are stated, into a function.
-absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options);
+absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options,
+                               Growth& growth, Losses& losses);
 
 }  // namespace graphlift::executor
 

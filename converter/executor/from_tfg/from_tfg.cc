@@ -60,23 +60,33 @@ class ModuleBuilder {
  private:
   absl::Status AddMain(const EntryOptions& options) {
     for (tfg::GraphOp nodes : source_.getOps<tfg::GraphOp>()) {
-      RETURN_IF_ERROR(SpellOutResults(graph_, Body(nodes)));
+      RETURN_IF_ERROR(SpellOutResults(graph_, Body(nodes), &library_.growth()));
       StateTypes(graph_, nodes);
       (*module_)->setAttr(kVersionsAttr, VersionsAttr(nodes.getVersion()));
       NoteGraphLosses(nodes, losses_);
     }
-    ASSIGN_OR_RETURN(const Entry entry, CutEntry(graph_, options));
+    ASSIGN_OR_RETURN(const Entry entry,
+                     CutEntry(graph_, options, library_.growth(), losses_));
     ASSIGN_OR_RETURN(mlir::func::FuncOp main,
                      BuildFunction({*entry.function, kMain, entry.is_pruned},
                                    *module_, library_, losses_));
     if (entry.names) main->setAttr(kEntryAttr, entry.names);
-    return absl::OkStatus();
+    tfg::FuncOp source = *entry.function;
+    llvm::SmallVector<mlir::DictionaryAttr> result_attrs;
+    for (unsigned i = 0; i < main.getNumResults(); ++i) {
+      ASSIGN_OR_RETURN(const mlir::NamedAttrList attrs,
+                       OwnValues(source.getResultAttrs(i)));
+      result_attrs.push_back(attrs.getDictionary(builder_.getContext()));
+    }
+    main.setAllResultAttrs(result_attrs);
+    return AddArgumentAttrs(source, main);
   }
 
   absl::Status AddFunction(Library::Instance instance) {
     tfg::FuncOp source = instance.function;
-    ASSIGN_OR_RETURN(const mlir::OwningOpRef<tfg::FuncOp> concrete,
-                     Specialize(graph_, source, instance.bindings));
+    ASSIGN_OR_RETURN(
+        const mlir::OwningOpRef<tfg::FuncOp> concrete,
+        Specialize(graph_, source, instance.bindings, &library_.growth()));
     StateTypes(graph_, *concrete, instance.bindings);
     ASSIGN_OR_RETURN(
         mlir::func::FuncOp function,
@@ -84,8 +94,7 @@ class ModuleBuilder {
     function.setPrivate();
     ASSIGN_OR_RETURN(const mlir::NamedAttrList attrs,
                      OwnValues(source->getAttrDictionary()));
-    for (const mlir::NamedAttribute attr : attrs)
-      function->setAttr(attr.getName(), attr.getValue());
+    function->setDiscardableAttrs(attrs.getAttrs());
     if (source.getIsStateful())
       function->setAttr(kStatefulAttr, builder_.getUnitAttr());
     if (const mlir::FlatSymbolRefAttr gradient = source.getGradientAttr()) {
@@ -154,6 +163,16 @@ class ModuleBuilder {
     }
     const std::string place = PlaceOf(source_);
     losses_.Report(place, "the executor dialect", warn);
+    if (const int64_t count = library_.values().unfilled(); count != 0) {
+      warn(FormatWarning(
+          place,
+          absl::StrCat(
+              "filling in the missing elements of tensors is limited to ",
+              ValueSpeller::kMostFilledBytes >> 20,
+              " MiB; left as tensor_proto, which TensorFlow's passes cannot "
+              "fold: ",
+              count)));
+    }
     for (const mlir::StringAttr name : library_.missing()) {
       warn(FormatWarning(
           place,

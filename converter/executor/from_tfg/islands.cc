@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -10,10 +11,13 @@
 #include "converter/executor/from_tfg/op_attrs.h"
 #include "converter/executor/from_tfg/result_types.h"
 #include "converter/executor/names.h"
+#include "converter/executor/types.h"
+#include "converter/executor/variable_reads.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/graph/create_node.h"
+#include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/locations.h"
@@ -66,6 +70,7 @@ class GraphBuilder {
         function_(function),
         library_(library),
         losses_(losses),
+        reads_(graph_.ops()),
         builder_(function.getContext()),
         control_(builder_.getType<tf_executor::ControlType>()) {}
 
@@ -79,14 +84,23 @@ class GraphBuilder {
     for (mlir::Operation* node : order)
       RETURN_IF_ERROR(Within(AddNode(node), "node", tfg::NodeName(node)));
     AddResults(body);
+    if (source_.is_pruned) NoteLostInitializers();
     return absl::OkStatus();
   }
 
  private:
+  void NoteLostInitializers() {
+    const std::vector<Initializer> lost = FindLostInitializers(
+        graph_, Body(source_.function),
+        [&](mlir::Operation* node) { return ops_.contains(node); });
+    if (!lost.empty()) losses_.NoteCause(DescribeLoss(lost));
+  }
+
   void AddArguments() {
     mlir::Block& entry = function_.getBody().emplaceBlock();
     for (unsigned i = 0; i < source_.function.getNumDataArguments(); ++i) {
       const mlir::Value argument = source_.function.getDataArgument(i);
+      if (IsRef(argument.getType())) reads_.AddReference(argument);
       entry.addArgument(argument.getType(),
                         mlir::NameLoc::get(
                             builder_.getStringAttr(SourceOf(argument).name())));
@@ -173,6 +187,22 @@ class GraphBuilder {
     return absl::OkStatus();
   }
 
+  // Whether the node reads a variable as an earlier one does, but waits for
+  // something first. TensorFlow's pipeline drops control edges, and then merges
+  // ops that look alike, across any `Assign` between them.
+  bool ReadsAgain(mlir::Operation* node) {
+    bool is_repeated = false;
+    for (const mlir::Value input : tfg::DataOperands(node)) {
+      if (!reads_.MayChange(input)) continue;
+      is_repeated |=
+          readers_.try_emplace({node->getName(), input}, node).first->second !=
+          node;
+    }
+    if (!is_repeated || tfg::ControlOperands(node).empty()) return false;
+    const OpInfo* op = graph_.op(node);
+    return op != nullptr && !op->takes_ref() && !op->definition().is_stateful();
+  }
+
   absl::Status AddNode(mlir::Operation* node) {
     RETURN_IF_ERROR(CheckTypesAreKnown(node));
     NoteNodeLosses(node, losses_);
@@ -181,6 +211,7 @@ class GraphBuilder {
     const llvm::StringRef op = DialectOpName(graph_, node);
     const Values inputs = InputsOf(node);
     const Values controls = ControlsOf(node);
+    reads_.AddNode(node, tfg::DataResults(node).getTypes());
     // These are the ops of `tf_executor`.
     if (DataflowOf(op) != Dataflow::kNone)
       return AddControlFlow(node, inputs, controls, attrs);
@@ -196,6 +227,9 @@ class GraphBuilder {
           {op, *info, mlir::ValueRange(inputs), types, builder_.getContext()},
           attrs);
     }
+    // It tells the two apart, and no exporter makes an AttrValue of it.
+    if (ReadsAgain(node))
+      attrs.set(kNameAttr, builder_.getStringAttr(tfg::NodeName(node)));
     const mlir::Location location = LocationOf(node);
     auto island = tf_executor::IslandOp::create(builder_, location, types,
                                                 control_, controls);
@@ -248,6 +282,10 @@ class GraphBuilder {
   mlir::func::FuncOp function_;
   Library& library_;
   Losses& losses_;
+  VariableReads reads_;
+  // The first node of each op that reads each variable.
+  llvm::DenseMap<std::pair<mlir::OperationName, mlir::Value>, mlir::Operation*>
+      readers_;
   mlir::OpBuilder builder_;
   mlir::Type control_;
   // For each node, the op that has its results.

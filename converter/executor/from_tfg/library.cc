@@ -1,9 +1,9 @@
 #include "converter/executor/from_tfg/library.h"
 
+#include <cstdint>
 #include <string>
 
 #include "converter/executor/names.h"
-#include "llvm/ADT/DenseSet.h"
 #include "mlir_bridge/graph/specialize.h"
 #include "proto/base/status.h"
 
@@ -13,6 +13,16 @@ namespace {
 // A generic function can call itself with ever new attributes.
 constexpr int kDeepestInstance = 16;
 constexpr int kMostInstances = 10000;
+
+// What a further instance of `function` adds.
+int64_t CountCopy(tfg::FuncOp function) {
+  int64_t items = CountItems(function->getAttrDictionary());
+  for (mlir::Operation& op : Body(function).block()) {
+    items += op.getNumOperands() + op.getNumResults() +
+             CountItems(op.getRawDictionaryAttrs());
+  }
+  return items;
+}
 
 }  // namespace
 
@@ -24,27 +34,48 @@ absl::StatusOr<mlir::FlatSymbolRefAttr> Library::Use(
     if (graph_.ops().Find(name.strref()) == nullptr) missing_.insert(name);
     return mlir::FlatSymbolRefAttr::get(name);
   }
+  const mlir::DictionaryAttr stated = TakeDeclaredAttrs(function, attrs);
+  if (!indices_.contains({name, stated})) {
+    ASSIGN_OR_RETURN(const size_t index, AddInstance(function, stated));
+    indices_[{name, stated}] = index;
+  }
+  return mlir::FlatSymbolRefAttr::get(
+      instances_[indices_.at({name, stated})].name);
+}
+
+absl::StatusOr<size_t> Library::AddInstance(tfg::FuncOp function,
+                                            mlir::NamedAttrList attrs) {
+  const mlir::StringAttr name = function.getSymNameAttr();
   ASSIGN_OR_RETURN(const mlir::DictionaryAttr bindings,
                    TakeBindings(function, attrs));
   const auto [index, is_new] =
       indices_.try_emplace({name, bindings}, instances_.size());
-  if (is_new) {
-    const int depth = bindings.empty() || converted_ == 0
-                          ? 0
-                          : instances_[converted_ - 1].depth + 1;
-    if (depth > kDeepestInstance || renamed_ > kMostInstances) {
-      return Invalid("the generic function ", Quoted(name.strref()),
-                     " has too many instances");
-    }
-    instances_.push_back(
-        {function, bindings, NameInstance(name, bindings), depth});
+  if (!is_new) {
+    RETURN_IF_ERROR(
+        growth_.Add(static_cast<int64_t>(bindings.size()), "defaults"));
+    return index->second;
   }
-  return mlir::FlatSymbolRefAttr::get(instances_[index->second].name);
+  const int depth = bindings.empty() || converted_ == 0
+                        ? 0
+                        : instances_[converted_ - 1].depth + 1;
+  if (depth > kDeepestInstance || renamed_ > kMostInstances) {
+    return Invalid("the generic function ", Quoted(name.strref()),
+                   " has too many instances");
+  }
+  if (!used_.insert(function).second) {
+    RETURN_IF_ERROR(growth_.AddAll(
+        CountCopy(function),
+        absl::StrCat("the instances of ", Quoted(name.strref()))));
+  }
+  instances_.push_back(
+      {function, bindings, NameInstance(name, bindings), depth});
+  return index->second;
 }
 
 absl::StatusOr<mlir::Attribute> Library::UseAll(mlir::Attribute value) {
   if (const auto items = llvm::dyn_cast<mlir::ArrayAttr>(value)) {
-    if (llvm::none_of(items, llvm::IsaPred<tf_type::FuncAttr>)) return value;
+    if (llvm::all_of(items, llvm::IsaPred<mlir::IntegerAttr, mlir::TypeAttr>))
+      return value;
     llvm::SmallVector<mlir::Attribute> used;
     for (const mlir::Attribute item : items) {
       ASSIGN_OR_RETURN(used.emplace_back(), UseAll(item));
@@ -52,17 +83,20 @@ absl::StatusOr<mlir::Attribute> Library::UseAll(mlir::Attribute value) {
     return mlir::ArrayAttr::get(graph_.context(), used);
   }
   const auto func = llvm::dyn_cast<tf_type::FuncAttr>(value);
-  if (!func || func.getFunction().getValue().empty()) return value;
+  if (!func) return values_.Respell(value);
   mlir::NamedAttrList attrs = func.getAttrs();
-  ASSIGN_OR_RETURN(const mlir::FlatSymbolRefAttr symbol,
-                   Use(func.getFunction().getAttr(), attrs));
-  if (attrs.empty()) return symbol;
-  for (mlir::NamedAttribute attr : attrs.getDictionary(graph_.context())) {
-    ASSIGN_OR_RETURN(const mlir::Attribute used, UseAll(attr.getValue()));
-    attrs.set(attr.getName(), used);
+  mlir::FlatSymbolRefAttr symbol = func.getFunction();
+  if (!symbol.getValue().empty()) {
+    ASSIGN_OR_RETURN(symbol, Use(symbol.getAttr(), attrs));
+    if (attrs.empty()) return symbol;
+  }
+  mlir::NamedAttrList used;
+  for (const mlir::NamedAttribute attr : attrs) {
+    ASSIGN_OR_RETURN(const mlir::Attribute inner, UseAll(attr.getValue()));
+    used.append(attr.getName(), inner);
   }
   return tf_type::FuncAttr::get(graph_.context(), symbol,
-                                attrs.getDictionary(graph_.context()));
+                                used.getDictionary(graph_.context()));
 }
 
 std::optional<Library::Instance> Library::Next() {
@@ -71,10 +105,8 @@ std::optional<Library::Instance> Library::Next() {
 }
 
 void Library::NoteUnused(Losses& losses) const {
-  llvm::DenseSet<mlir::Operation*> used;
-  for (Instance instance : instances_) used.insert(instance.function);
   for (tfg::FuncOp function : graph_.module().getOps<tfg::FuncOp>()) {
-    if (!used.contains(function))
+    if (!used_.contains(function))
       losses.Note("functions that the graph does not use",
                   function.getSymName());
   }

@@ -10,11 +10,14 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "converter/executor/from_tfg/value_speller.h"
 #include "converter/executor/losses.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir_bridge/graph/graph.h"
+#include "mlir_bridge/graph/growth.h"
 
 namespace graphlift::executor {
 
@@ -30,6 +33,9 @@ class Library {
   explicit Library(const Graph& graph) : graph_(graph) {}
 
   const Graph& graph() const { return graph_; }
+  // These two hold the whole conversion to its limits.
+  Growth& growth() { return growth_; }
+  const ValueSpeller& values() const { return values_; }
 
   // The symbol for a call with `attrs`, which lose those that the function
   // declares. A function that the library lacks keeps its name.
@@ -37,7 +43,7 @@ class Library {
                                               mlir::NamedAttrList& attrs);
 
   // `value`, with `Use` applied to each function in it. One that is left
-  // without attributes becomes a symbol.
+  // without attributes becomes a symbol. Other values are respelled.
   absl::StatusOr<mlir::Attribute> UseAll(mlir::Attribute value);
 
   // The next instance that has been used and is yet to be converted.
@@ -50,10 +56,16 @@ class Library {
   }
 
  private:
+  absl::StatusOr<size_t> AddInstance(tfg::FuncOp function,
+                                     mlir::NamedAttrList attrs);
   mlir::StringAttr NameInstance(mlir::StringAttr name,
                                 mlir::DictionaryAttr bindings);
 
   const Graph& graph_;
+  Growth growth_;
+  ValueSpeller values_;
+  llvm::DenseSet<mlir::Operation*> used_;
+  // By the bindings, and also by those of them that some call has stated.
   llvm::DenseMap<std::pair<mlir::StringAttr, mlir::DictionaryAttr>, size_t>
       indices_;
   std::vector<Instance> instances_;

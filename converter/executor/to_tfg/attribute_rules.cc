@@ -59,6 +59,9 @@ absl::StatusOr<mlir::Attribute> Convert(mlir::Attribute attr, int depth) {
     return Demangle(text);
   if (const auto strings = llvm::dyn_cast<mlir::DenseStringElementsAttr>(attr))
     return KeepEmptySplat(strings);
+  if (const auto shape = llvm::dyn_cast<tf_type::ShapeAttr>(attr))
+    return tf_type::ShapeAttr::get(context, shape.getSizes(),
+                                   shape.getUnranked());
   if (const auto symbol = llvm::dyn_cast<mlir::FlatSymbolRefAttr>(attr)) {
     return tf_type::FuncAttr::get(context, symbol,
                                   mlir::DictionaryAttr::get(context));

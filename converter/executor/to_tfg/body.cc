@@ -1,10 +1,12 @@
 #include "converter/executor/to_tfg/body.h"
 
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "converter/executor/to_tfg/describe_node.h"
 #include "converter/executor/types.h"
+#include "converter/executor/variable_reads.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir_bridge/dialect/nodes.h"
@@ -27,11 +29,16 @@ absl::Status AtOp(const absl::Status& status, mlir::Operation* op) {
 class BodyConverter {
  public:
   BodyConverter(const ModuleState& module, NodeNamer& nodes)
-      : module_(module), nodes_(nodes) {}
+      : module_(module), nodes_(nodes), reads_(module.ops) {}
 
   absl::StatusOr<BodyResults> Convert(mlir::Block& body,
                                       mlir::ValueRange arguments) {
     values_.map(body.getArguments(), arguments);
+    for (const auto [argument, value] :
+         llvm::zip(body.getArguments(), arguments)) {
+      if (IsRef(argument.getType())) reads_.AddReference(value);
+    }
+    body_ = &body;
     BodyResults results;
     Sequence plain;
     bool has_graph = false;
@@ -79,11 +86,24 @@ class BodyConverter {
     RETURN_IF_ERROR(AtOp(node.status(), op));
     node->inputs = Lookup(inputs);
     node->controls = controls;
-    return nodes_.Add(*std::move(node));
+    const llvm::SmallVector<mlir::Type> types = node->results;
+    mlir::Operation* added = nodes_.Add(*std::move(node));
+    reads_.AddNode(added, types);
+    return added;
+  }
+
+  // Whether it matters when `op` reads its operands.
+  bool ReadsChangingValue(mlir::Operation* op) {
+    const auto may_change = [&](mlir::Value value) {
+      return reads_.MayChange(values_.lookup(value));
+    };
+    if (llvm::none_of(op->getOperands(), may_change)) return false;
+    if (!assigns_) assigns_ = module_.effects.MayAssign(*body_);
+    return *assigns_;
   }
 
   absl::Status AddInOrder(mlir::Operation* op, Sequence& sequence) {
-    const bool has_effect = module_.effects.OfOp(op);
+    const bool has_effect = module_.effects.OfOp(op) || ReadsChangingValue(op);
     const auto is_local = [&](mlir::Value value) {
       return value.getDefiningOp() && value.getParentBlock() == op->getBlock();
     };
@@ -176,7 +196,7 @@ class BodyConverter {
         waits = sequence.gate;
       }
       values_.map(result,
-                  waits.empty() || IsRef(result.getType())
+                  waits.empty() || reads_.IsReference(value)
                       ? value
                       : nodes_.AddIdentity({value}, waits, island.getLoc())
                             ->getResult(0));
@@ -223,6 +243,9 @@ class BodyConverter {
   const ModuleState& module_;
   NodeNamer& nodes_;
   mlir::IRMapping values_;
+  VariableReads reads_;
+  mlir::Block* body_ = nullptr;
+  std::optional<bool> assigns_;  // Found out when a variable is first read.
   bool has_control_flow_ = false;
 };
 

@@ -21,11 +21,16 @@
 namespace graphlift::executor {
 namespace {
 
+bool IsConstant(mlir::Operation* op) {
+  return op->getName().getStringRef() == "arith.constant";
+}
+
 absl::Status CheckHasNodeForm(mlir::Operation* op, const OpTable& ops) {
   const llvm::StringRef dialect = op->getName().getDialectNamespace();
   const llvm::StringRef name = op->getName().stripDialect();
   const bool is_node =
       dialect == "tf_executor" || llvm::isa<mlir::func::CallOp>(op) ||
+      IsConstant(op) ||
       (dialect == "tf" &&
        (name == kLegacyCall || ops.Find(name) || !IsDialectOnly(name)));
   if (is_node && op->getNumRegions() == 0 && op->getNumSuccessors() == 0)
@@ -38,19 +43,20 @@ absl::Status CheckHasNodeForm(mlir::Operation* op, const OpTable& ops) {
 }
 
 absl::Status DescribeCall(llvm::StringRef callee_attr, NodeSpec& node,
-                          Losses& losses) {
+                          const ModuleState& module) {
   const auto callee = llvm::dyn_cast_if_present<tf_type::FuncAttr>(
       node.attrs.erase(callee_attr));
   if (!callee) {
     return Invalid("a call needs a function as its attribute ",
                    Quoted(callee_attr));
   }
-  node.op = callee.getFunction().getValue();
+  const mlir::StringAttr function = callee.getFunction().getAttr();
+  node.op = module.renamed.lookup_or(function, function).getValue();
   for (const mlir::NamedAttribute attr : callee.getAttrs())
     node.attrs.set(attr.getName(), attr.getValue());
   for (const llvm::StringRef name : {"arg_attrs", "res_attrs", "no_inline"}) {
     if (node.attrs.erase(name))
-      losses.Note("MLIR's own attributes of calls", name);
+      module.losses.Note("MLIR's own attributes of calls", name);
   }
   if (node.attrs.get(kNoCallInferenceAttr) ==
       mlir::BoolAttr::get(callee.getContext(), false)) {
@@ -79,6 +85,14 @@ void RestoreSpelling(mlir::Operation* op, NodeSpec& node) {
   } else if (HasRefForm(node.op)) {
     if (!node.results.empty() && IsRef(node.results[0]))
       node.op = "Ref" + node.op;
+  } else if (node.op == "Cast") {
+    // Shape inference adds these between variants, for which no kernel exists.
+    const mlir::Attribute type = node.attrs.get("SrcT");
+    if (type != node.attrs.get("DstT")) return;
+    node.op = "Identity";
+    for (const llvm::StringRef name : {"SrcT", "DstT", "Truncate"})
+      node.attrs.erase(name);
+    node.attrs.set("T", type);
   } else if (node.op == "XlaHostCompute") {
     if (node.attrs.get("shape_inference_graph")) return;
     node.attrs.set("shape_inference_graph",
@@ -111,7 +125,7 @@ absl::Status TakeFields(mlir::NamedAttrList& attrs, NodeSpec& node,
       return Invalid("the attribute 'device' must be a string");
     node.device = llvm::cast<mlir::StringAttr>(device).getValue();
   }
-  if (const mlir::Attribute stated = attrs.erase("name")) {
+  if (const mlir::Attribute stated = attrs.erase(kNameAttr)) {
     const auto name = llvm::dyn_cast<mlir::StringAttr>(stated);
     if (name && node.name.empty()) node.name = name;
     if (!name || name.getValue() != node.name)
@@ -129,9 +143,10 @@ absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op,
     module.losses.Note("the entry function from its library, though it is used",
                        module.entry.strref());
   }
-  NodeSpec node = {.op = op->getName().stripDialect().str(),
-                   .name = NameIn(op->getLoc()),
-                   .location = op->getLoc()};
+  NodeSpec node = {
+      .op = IsConstant(op) ? "Const" : op->getName().stripDialect().str(),
+      .name = NameIn(op->getLoc()),
+      .location = op->getLoc()};
   mlir::ValueRange operands = op->getOperands();
   mlir::ValueRange results = op->getResults();
   if (auto sink = llvm::dyn_cast<tf_executor::SinkOp>(op)) {
@@ -154,9 +169,9 @@ absl::StatusOr<NodeSpec> DescribeNode(mlir::Operation* op,
   RespellSegmentSizes(attrs);
   ASSIGN_OR_RETURN(node.attrs, ToAttrValues(attrs));
   if (llvm::isa<mlir::func::CallOp>(op)) {
-    RETURN_IF_ERROR(DescribeCall("callee", node, module.losses));
+    RETURN_IF_ERROR(DescribeCall("callee", node, module));
   } else if (node.op == kLegacyCall) {
-    RETURN_IF_ERROR(DescribeCall(kCalleeAttr, node, module.losses));
+    RETURN_IF_ERROR(DescribeCall(kCalleeAttr, node, module));
   } else if (const OpInfo* info = module.ops.Find(node.op)) {
     RETURN_IF_ERROR(RestoreDerivedAttrs(
         {node.op, *info, operands, results, op->getContext()}, node.attrs));

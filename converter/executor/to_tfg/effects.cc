@@ -35,6 +35,17 @@ bool Effects::OfOp(mlir::Operation* op) const {
                       [&](mlir::StringAttr name) { return OfFunction(name); });
 }
 
+bool Effects::MayAssign(mlir::Block& body) const {
+  const auto visit = [&](mlir::Operation* op) {
+    llvm::StringRef name = op->getName().getStringRef();
+    if (!name.consume_front(kOpPrefix)) return mlir::WalkResult::advance();
+    const OpInfo* info = ops_.Find(name);
+    return info == nullptr || info->takes_ref() ? mlir::WalkResult::interrupt()
+                                                : mlir::WalkResult::advance();
+  };
+  return body.walk(visit).wasInterrupted();
+}
+
 bool Effects::OfOpItself(mlir::Operation* op) const {
   llvm::StringRef name = op->getName().getStringRef();
   if (!name.consume_front(kOpPrefix) || name == kLegacyCall) return false;

@@ -20,6 +20,8 @@ class Effects {
   bool OfFunction(mlir::StringAttr name) const {
     return !defined_.contains(name) || impure_.HasReached(name);
   }
+  // Whether an op in `body`, however deep, may change a reference.
+  bool MayAssign(mlir::Block& body) const;
 
  private:
   // Without regard to the functions that it calls.

@@ -1,5 +1,6 @@
 #include "converter/executor/to_tfg/main_graph.h"
 
+#include <iterator>
 #include <map>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/graph/arg_layout.h"
+#include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 #include "proto/ops/tensor_name.h"
@@ -166,8 +168,8 @@ class MainConverter {
     llvm::SmallVector<mlir::Attribute> shapes;
     for (const mlir::Type held : Subtypes(type))
       shapes.push_back(ShapeOf(held));
-    node.attrs.set("_handle_dtypes", builder_.getTypeArrayAttr(Subtypes(type)));
-    node.attrs.set("_handle_shapes", builder_.getArrayAttr(shapes));
+    node.attrs.set(kHandleTypesAttr, builder_.getTypeArrayAttr(Subtypes(type)));
+    node.attrs.set(kHandleShapesAttr, builder_.getArrayAttr(shapes));
   }
 
   absl::StatusOr<mlir::Value> AddInput(unsigned index, const Endpoint& name) {
@@ -248,6 +250,8 @@ class MainConverter {
       return absl::OkStatus();
     if (nodes_.IsTaken(name))
       return Invalid("an input has that name, and is another value");
+    RETURN_IF_ERROR(
+        growth_.Add(ports.rbegin()->first - std::ssize(ports), "outputs"));
     // Ports that no result has repeat the first.
     Values inputs(ports.rbegin()->first + 1, first);
     for (const auto& [port, value] : ports) inputs[port] = value;
@@ -276,6 +280,7 @@ class MainConverter {
   const ModuleState& module_;
   mlir::Builder builder_;
   NodeNamer nodes_;
+  Growth growth_;
 };
 
 }  // namespace

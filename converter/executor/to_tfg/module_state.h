@@ -5,6 +5,7 @@
 
 #include "converter/executor/losses.h"
 #include "converter/executor/to_tfg/effects.h"
+#include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "proto/ops/op_table.h"
 
@@ -15,6 +16,8 @@ struct ModuleState {
   const OpTable& ops;
   const Effects& effects;
   Losses& losses;
+  // The new names of functions that are named like ops.
+  const llvm::DenseMap<mlir::StringAttr, mlir::StringAttr>& renamed;
 };
 
 }  // namespace graphlift::executor

@@ -13,8 +13,10 @@
 #include "converter/executor/types.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/graph/module_ops.h"
+#include "mlir_bridge/graph/name_set.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
@@ -95,8 +97,7 @@ class FunctionConverter {
       function_.setGradientAttr(llvm::cast<mlir::FlatSymbolRefAttr>(gradient));
     }
     ASSIGN_OR_RETURN(const mlir::NamedAttrList values, PrefixedValues(attrs));
-    for (const mlir::NamedAttribute value : values)
-      function_->setAttr(value.getName(), value.getValue());
+    function_->setDiscardableAttrs(values.getAttrs());
     return absl::OkStatus();
   }
 
@@ -215,15 +216,50 @@ absl::Status AddFunction(mlir::func::FuncOp source, const ModuleState& module,
     module.losses.Note("functions that have no body", source.getSymName());
     return absl::OkStatus();
   }
-  // Nodes of that op would turn into calls.
-  if (FindBuiltinOp(source.getSymName()) != nullptr)
-    return Invalid("TensorFlow has an op of that name; rename the function");
   mlir::OperationState state(PlaceOnly(source.getLoc()),
                              tfg::FuncOp::getOperationName());
   state.addRegion();
   auto function = llvm::cast<tfg::FuncOp>(builder.create(state));
-  function.setSymNameAttr(source.getSymNameAttr());
+  const mlir::StringAttr name = source.getSymNameAttr();
+  function.setSymNameAttr(module.renamed.lookup_or(name, name));
   return FunctionConverter(source, function, module).Convert();
+}
+
+using Renamings = llvm::DenseMap<mlir::StringAttr, mlir::StringAttr>;
+
+// TensorFlow loads no function that is named like one of its ops, and nodes of
+// that op would turn into calls.
+Renamings RenameFunctions(mlir::ModuleOp module, const OpTable& ops,
+                          mlir::StringAttr entry, const WarningHandler& warn) {
+  NameSet names(module.getContext());
+  for (auto function : module.getOps<mlir::func::FuncOp>())
+    names.Insert(function.getSymNameAttr());
+  Renamings renamed;
+  for (auto function : module.getOps<mlir::func::FuncOp>()) {
+    const mlir::StringAttr name = function.getSymNameAttr();
+    if (name == entry || function.isExternal() || !FindBuiltinOp(name.strref()))
+      continue;
+    mlir::StringAttr& other = renamed[name];
+    while (!other || ops.Find(other.strref()))
+      other = names.Take(name.strref());
+    if (!warn) continue;
+    warn(FormatWarning(
+        PlaceOf(function),
+        absl::StrCat("the function ", Quoted(name.strref()), " becomes ",
+                     Quoted(other.strref()),
+                     ", since TensorFlow has an op of that name")));
+  }
+  return renamed;
+}
+
+void RenameSymbols(const Renamings& renamed, mlir::ModuleOp module) {
+  if (renamed.empty()) return;
+  mlir::AttrTypeReplacer replacer;
+  replacer.addReplacement([&](mlir::FlatSymbolRefAttr symbol) {
+    return mlir::FlatSymbolRefAttr::get(
+        renamed.lookup_or(symbol.getAttr(), symbol.getAttr()));
+  });
+  replacer.recursivelyReplaceElementsIn(module);
 }
 
 absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
@@ -273,13 +309,15 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
   const absl::StatusOr<mlir::StringAttr> entry_name = EntryName(module);
   RETURN_IF_ERROR(AtPlace(entry_name.status(), place));
   const Effects effects(module, *table);
+  const Renamings renamed = RenameFunctions(module, *table, *entry_name, warn);
   Losses losses;
   mlir::OwningOpRef<mlir::ModuleOp> converted =
       mlir::ModuleOp::create(PlaceOnly(module.getLoc()));
-  RETURN_IF_ERROR(
-      AtPlace(Convert(module, entry, {*entry_name, *table, effects, losses},
-                      *converted),
-              place));
+  RETURN_IF_ERROR(AtPlace(
+      Convert(module, entry, {*entry_name, *table, effects, losses, renamed},
+              *converted),
+      place));
+  RenameSymbols(renamed, *converted);
   losses.Report(place, "a GraphDef", warn);
   return converted;
 }

@@ -18,6 +18,8 @@ struct EntryInput {
   // By default, these two are what the graph says.
   std::optional<proto::DataType> dtype;
   std::optional<proto::TensorShapeProto> shape;
+  // What a resource or a variant holds.
+  std::vector<proto::ResourceHandleProto::DtypeAndShape> subtypes = {};
 };
 
 // The arguments and results that an import gives `@main`.
@@ -33,6 +35,8 @@ struct EntryOptions {
   bool prune = false;
   // Takes the inputs and the outputs from this function. Only for `Freeze`.
   std::string function;
+  // Takes the inputs and the outputs from the `_Arg` and `_Retval` nodes.
+  bool graph_as_function = false;
 };
 
 // What an export makes of the arguments and results of `@main`.
