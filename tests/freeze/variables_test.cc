@@ -181,12 +181,18 @@ TEST(FreezeVariables, TheInitOpBeatsTheCheckpoint) {
   EXPECT_THAT(frozen.lines(),
               UnorderedElementsAre("first = Const()", "v = Identity(first)",
                                    "y = Identity(v)"));
-  EXPECT_THAT(
-      FreezeY(graph + NodeText("first", "RandomUniform", {}, TypeAttr("dtype")),
-              ModelKind::kGraphDef, kMainOp)
-          .error,
-      HasSubstr("the variable 'v' cannot become a constant, since the init op "
-                "sets it"));
+  const auto with_random = [&](std::string_view seed) {
+    return FreezeY(graph + NodeText("first", "RandomUniform", {},
+                                    TypeAttr("dtype") + Attr("seed", seed)),
+                   ModelKind::kGraphDef, kMainOp);
+  };
+  EXPECT_THAT(with_random("i: 1").error,
+              HasSubstr("the variable 'v' cannot become a constant, since the "
+                        "init op sets it"));
+  // Without a seed, no value is the right one.
+  const Frozen unseeded = with_random("i: 0");
+  EXPECT_THAT(FloatsOf(unseeded.attr("v", "value")), ElementsAre(1, 2));
+  EXPECT_THAT(unseeded.warnings, ElementsAre(HasSubstr("new random values")));
 }
 
 std::string Lookup() {
@@ -236,6 +242,17 @@ TEST(FreezeTables, ARestoredTableIsFilledFromConstants) {
                   .value(),
               ElementsAre("table/import"));
   EXPECT_FALSE(frozen.meta_graph.has_saver_def());
+}
+
+TEST(FreezeTables, TheKeysOfADenseTableHaveNoStaticShape) {
+  const Frozen frozen =
+      FreezeY(Edited(Lookup(), "MutableHash", "MutableDenseHash") +
+                  Restore("LookupTableImportV2"),
+              ModelKind::kSavedModel, kSaver);
+  EXPECT_THAT(frozen.lines(),
+              Contains(HasSubstr("(table, table/keys/unshaped, ")));
+  EXPECT_TRUE(
+      frozen.attr("table/keys/unshaped", "shape").shape().unknown_rank());
 }
 
 TEST(FreezeTables, OtherRestoredStateIsRefused) {

@@ -1,9 +1,11 @@
 #include "mlir_bridge/passes/freeze/start_up.h"
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
 #include "llvm/ADT/MapVector.h"
+#include "mlir_bridge/graph/effects.h"
 #include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/passes/prune/liveness.h"
 #include "mlir_bridge/values/types.h"
@@ -22,6 +24,9 @@ struct Fillers {
   Nodes serving;  // The outputs need them.
   Nodes other;
 };
+
+// How a value of the init op differs from load to load, least first.
+enum class Variation { kNone, kRandom, kOther };
 
 class StartUp {
  public:
@@ -102,6 +107,8 @@ class StartUp {
       import.attrs.set(type_key, constant.attrs.get("dtype"));
       import.inputs.push_back(nodes_.Add(std::move(constant))->getResult(0));
     }
+    if (node->getName().stripDialect().contains("Dense"))
+      import.inputs[1] = HideShape(import.inputs[1]);
     const std::string name = table.name + "/import";
     import.name = name;
     mlir::Operation* restoring = nodes_.Add(std::move(import));
@@ -114,14 +121,26 @@ class StartUp {
     return absl::OkStatus();
   }
 
+  // A dense table saves its keys as a matrix, which the kernel of the import
+  // wants and its shape function refuses.
+  mlir::Value HideShape(mlir::Value keys) {
+    const std::string name = SourceOf(keys).name().str() + "/unshaped";
+    NodeSpec spec = {
+        .op = "PlaceholderWithDefault", .name = name, .inputs = {keys}};
+    spec.attrs.set("dtype", mlir::TypeAttr::get(PlainElement(keys.getType())));
+    spec.attrs.set("shape", tf_type::ShapeAttr::get(keys.getContext(), {},
+                                                    /*unranked=*/true));
+    return nodes_.Add(std::move(spec))->getResult(0);
+  }
+
   absl::Status SettleVariables() {
     llvm::MapVector<int, Nodes> twins;
     for (const VariableNode& variable : traced_.variables) {
       if (mlir::Operation* node = nodes_.Find(variable.name))
         twins[variable.first_node].push_back(node);
     }
-    FindVaryingNodes();
-    std::vector<std::pair<mlir::Operation*, mlir::Operation*>> constant;
+    FindVariations();
+    std::vector<std::pair<mlir::Operation*, mlir::Operation*>> constant, random;
     for (const auto& [first, nodes] : twins) {
       Nodes setters;
       bool is_served = false;
@@ -135,9 +154,14 @@ class StartUp {
       // Binding it is what names the node that writes it.
       if (setters.empty() || is_set_when_served) continue;
       const VariableNode& variable = traced_.variables[first];
-      if (is_served && nodes.size() == 1 && setters.size() == 1 &&
-          SetsConstant(setters[0], nodes[0])) {
+      const Variation variation = nodes.size() == 1 && setters.size() == 1
+                                      ? VariationOf(setters[0], nodes[0])
+                                      : Variation::kOther;
+      if (is_served && variation == Variation::kNone) {
         constant.emplace_back(nodes[0], setters[0]);
+      } else if (is_served && variation == Variation::kRandom &&
+                 !variable.sources.empty()) {
+        random.emplace_back(nodes[0], setters[0]);
       } else if (is_served && variable.dtype != proto::DT_STRING) {
         return Invalid(
             "the variable ", Quoted(variable.name),
@@ -149,54 +173,75 @@ class StartUp {
     }
     for (const auto [variable, setter] : constant)
       BindToInitialValue(variable, setter);
+    for (const auto [variable, setter] : random) {
+      edit_.report().Warn(absl::StrCat("the init op gives the variable ",
+                                       Quoted(tfg::NodeName(variable)),
+                                       " new random values at each load; it is "
+                                       "frozen with those of the checkpoint"));
+      Disarm(setter, variable);
+    }
     return absl::OkStatus();
   }
 
-  // Marks the nodes of the init op whose values may differ from load to load.
-  void FindVaryingNodes() {
-    edit_.VisitReferences(nodes_.body(),
-                          [&](std::string& name, const Holder& holder) {
-                            // A loader feeds these, as it does the names of
-                            // assets.
-                            if (holder.grip == Grip::kEssential)
-                              varying_.insert(init_.Find(name).node);
-                          });
+  void FindVariations() {
+    // A loader feeds such nodes, as it does the names of assets.
+    const auto mark_fed = [&](std::string& name, const Holder& holder) {
+      if (holder.grip == Grip::kEssential)
+        variations_[init_.Find(name).node] = Variation::kOther;
+    };
+    edit_.VisitReferences(nodes_.body(), mark_fed);
     for (mlir::Operation* node : init_.nodes()) {
-      const OpInfo* op = edit_.op(node);
-      if (op == nullptr || op->definition().is_stateful() ||
-          IsOp(node,
-               {"Placeholder", "PlaceholderV2", "PlaceholderWithDefault"}) ||
-          DataflowOf(node) != Dataflow::kNone ||
-          llvm::any_of(node->getOperands(), [&](mlir::Value input) {
-            return varying_.contains(SourceOf(input).node);
-          })) {
-        varying_.insert(node);
-      }
+      Variation variation =
+          std::max(variations_.lookup(node), OwnVariation(node));
+      for (const mlir::Value input : node->getOperands())
+        variation =
+            std::max(variation, variations_.lookup(SourceOf(input).node));
+      variations_[node] = variation;
     }
   }
 
-  bool SetsConstant(mlir::Operation* setter, mlir::Operation* variable) const {
+  Variation OwnVariation(mlir::Operation* node) const {
+    const auto is_zero = [&](llvm::StringRef key) {
+      const auto seed =
+          llvm::dyn_cast_if_present<mlir::IntegerAttr>(edit_.attr(node, key));
+      return seed && seed.getValue().isZero();
+    };
+    if (is_zero("seed") && is_zero("seed2")) return Variation::kRandom;
+    const bool is_fed =
+        node->getName().stripDialect().starts_with("Placeholder");
+    return is_fed || IsOp(node, {"VarHandleOp"}) || EffectsOf(node, edit_) != 0
+               ? Variation::kOther
+               : Variation::kNone;
+  }
+
+  // Of the value that `setter` gives `variable`.
+  Variation VariationOf(mlir::Operation* setter,
+                        mlir::Operation* variable) const {
     const mlir::OperandRange inputs = tfg::DataOperands(setter);
-    return IsOp(setter, {"Assign", "AssignVariableOp"}) && inputs.size() == 2 &&
-           inputs[0].getDefiningOp() == variable &&
-           KnownElementType(inputs[1].getType()) &&
-           !varying_.contains(inputs[1].getDefiningOp());
+    const bool is_plain = IsOp(setter, {"Assign", "AssignVariableOp"}) &&
+                          inputs.size() == 2 &&
+                          inputs[0].getDefiningOp() == variable &&
+                          KnownElementType(inputs[1].getType());
+    return is_plain ? variations_.lookup(inputs[1].getDefiningOp())
+                    : Variation::kOther;
   }
 
   void BindToInitialValue(mlir::Operation* variable, mlir::Operation* setter) {
-    const mlir::Value value = setter->getOperand(1);
-    const bool is_ref = !IsOp(variable, {"VarHandleOp"});
-    const NodeSpec identity = IdentitySpec(value);
-    // What waited for the assignment now waits for the value.
-    mlir::Operation* bound = nodes_.AddInPlaceOf(variable, identity);
+    mlir::Operation* bound =
+        nodes_.AddInPlaceOf(variable, IdentitySpec(setter->getOperand(1)));
     nodes_.Rewire(variable, bound->getResult(0), tfg::ControlResult(bound));
-    nodes_.Rewire(setter, bound->getResult(0), tfg::ControlResult(bound));
-    NodeSpec done = NoOpSpec(tfg::ControlOperands(setter));
-    done.controls.push_back(tfg::ControlResult(bound));
-    init_ops_.remove(setter);
-    init_ops_.insert(nodes_.AddInPlaceOf(setter, std::move(done)));
-    initialized_.bound[tfg::NodeName(bound)] = is_ref;
+    Disarm(setter, bound);
+    initialized_.bound[tfg::NodeName(bound)] = !IsOp(variable, {"VarHandleOp"});
     edit_.report().Count("bound # variable(s)");
+  }
+
+  // What read the assignment reads `variable`, and what waited for it still
+  // does.
+  void Disarm(mlir::Operation* setter, mlir::Operation* variable) {
+    mlir::Operation* done =
+        nodes_.AddInPlaceOf(setter, NoOpSpec(tfg::ControlOperands(setter)));
+    nodes_.Rewire(setter, variable->getResult(0), tfg::ControlResult(done));
+    if (init_ops_.remove(setter)) init_ops_.insert(done);
   }
 
   void NameInitOp() {
@@ -221,7 +266,7 @@ class StartUp {
   llvm::SetVector<mlir::Operation*> init_ops_;
   llvm::MapVector<mlir::Operation*, Fillers> fillers_;
   llvm::DenseSet<mlir::Operation*> restored_;
-  llvm::DenseSet<mlir::Operation*> varying_;
+  llvm::DenseMap<mlir::Operation*, Variation> variations_;
   InitializedVariables initialized_;
 };
 
