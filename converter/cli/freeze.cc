@@ -5,7 +5,7 @@
 #include <string>
 
 #include "converter/cli/command.h"
-#include "converter/cli/dialect_flags.h"
+#include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
 #include "graphlift/model_file.h"
 
@@ -18,7 +18,7 @@ struct Flags {
   std::string function;
   std::string checkpoint;
   InputFlags input;
-  DialectFlags entry;
+  EntryFlags entry;
   ModelOutputFlags written;
 };
 
@@ -30,9 +30,9 @@ ModelKind KindFor(const std::filesystem::path& output) {
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  absl::StatusOr<ImportOptions> entry = flags.entry.Options();
+  const absl::StatusOr<EntryOptions> entry =
+      flags.entry.Options({.function = flags.function});
   if (!entry.ok()) return entry.status();
-  entry->entry.function = flags.function;
   const absl::Status spared = flags.input.CheckSpared(
       flags.model, {.path = flags.output,
                     .copy_from = flags.written.Options().copy_from,
@@ -43,7 +43,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::StatusOr<Model> model = LoadModel(flags.model, *options);
   if (!model.ok()) return model.status();
   const absl::StatusOr<Model> frozen =
-      Freeze(*model, {.entry = entry->entry,
+      Freeze(*model, {.entry = *entry,
                       .checkpoint = flags.checkpoint,
                       .kind = KindFor(flags.output),
                       .ops = options->ops,
@@ -76,7 +76,7 @@ Command AddFreeze(CLI::App& app) {
       ->type_name("MODEL");
   const std::string group =
       "The entry, by default the only or default signature";
-  flags->entry.AddEntryTo(*parser, group);
+  flags->entry.AddTo(*parser, group);
   parser
       ->add_option("--function", flags->function,
                    "Take the inputs and outputs from this function")

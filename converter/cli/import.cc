@@ -2,7 +2,7 @@
 #include <string>
 
 #include "converter/cli/command.h"
-#include "converter/cli/dialect_flags.h"
+#include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
@@ -15,7 +15,8 @@ struct Flags {
   std::string output = "-";
   InputFlags input;
   IrOutputFlags ir;
-  DialectFlags dialect;
+  ImportOptions import;
+  EntryFlags entry;
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
@@ -25,16 +26,36 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!spared.ok()) return spared;
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
-  absl::StatusOr<ImportOptions> import = flags.dialect.Options();
-  if (!import.ok()) return import.status();
-  import->ops = options->ops;
-  import->warn = PrintMessage;
+  const absl::StatusOr<EntryOptions> entry =
+      flags.entry.Options(flags.import.entry);
+  if (!entry.ok()) return entry.status();
+  ImportOptions import = flags.import;
+  import.entry = *entry;
+  import.ops = options->ops;
+  import.warn = PrintMessage;
   const absl::StatusOr<Model> model = ReadModel(flags.model, options->read);
   if (!model.ok()) return model.status();
-  auto module = Import(*model, NewContext(), *import);
+  auto module = Import(*model, NewContext(), import);
   if (!module.ok()) return module.status();
   return DoneUnless(
       WriteIr(module->release(), flags.output, flags.ir.Options()));
+}
+
+void AddDialectFlags(CLI::App& parser, Flags& flags) {
+  AddChoice<Dialect>(parser, "--dialect", flags.import.dialect,
+                     {{"tfg", Dialect::kTfg}, {"executor", Dialect::kExecutor}},
+                     "tfg (the default) is exact; executor is what "
+                     "TensorFlow's compiler passes take");
+  const std::string group = "With --dialect=executor";
+  flags.entry.AddTo(parser, group);
+  parser
+      .add_flag("--prune", flags.import.entry.prune,
+                "Leave out the nodes that no output needs")
+      ->group(group);
+  parser
+      .add_flag("--graph-as-function", flags.import.entry.graph_as_function,
+                "Take the inputs and outputs from the _Arg and _Retval nodes")
+      ->group(group);
 }
 
 }  // namespace
@@ -56,7 +77,7 @@ Command AddImport(CLI::App& app) {
                               "Lift the values in the model's checkpoint too");
   flags->input.AddCheckpointTo(*parser);
   flags->ir.AddTo(*parser);
-  flags->dialect.AddTo(*parser);
+  AddDialectFlags(*parser, *flags);
   return {parser, [flags] { return Run(*flags); }};
 }
 

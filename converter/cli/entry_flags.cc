@@ -1,4 +1,4 @@
-#include "converter/cli/dialect_flags.h"
+#include "converter/cli/entry_flags.h"
 
 #include <cstdint>
 #include <optional>
@@ -10,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "converter/cli/flags.h"
 
 namespace graphlift::cli {
 namespace {
@@ -122,24 +121,7 @@ absl::Status Apply(const InputList& list, std::string_view text,
 
 }  // namespace
 
-void DialectFlags::AddTo(CLI::App& parser) {
-  AddChoice<Dialect>(parser, "--dialect", options_.dialect,
-                     {{"tfg", Dialect::kTfg}, {"executor", Dialect::kExecutor}},
-                     "tfg (the default) is exact; executor is what "
-                     "TensorFlow's compiler passes take");
-  const std::string group = "With --dialect=executor";
-  AddEntryTo(parser, group);
-  parser
-      .add_flag("--prune", options_.entry.prune,
-                "Leave out the nodes that no output needs")
-      ->group(group);
-  parser
-      .add_flag("--graph-as-function", options_.entry.graph_as_function,
-                "Take the inputs and outputs from the _Arg and _Retval nodes")
-      ->group(group);
-}
-
-void DialectFlags::AddEntryTo(CLI::App& parser, const std::string& group) {
+void EntryFlags::AddTo(CLI::App& parser, const std::string& group) {
   const auto add = [&](const char* flag, std::string& target, const char* form,
                        const char* help) {
     parser.add_option(flag, target, help)->type_name(form)->group(group);
@@ -151,14 +133,13 @@ void DialectFlags::AddEntryTo(CLI::App& parser, const std::string& group) {
       "Their shapes, such as ?,224,224,3:10; by default those in the graph");
   add("--outputs", outputs_, "TENSOR,...", "The tensors that are fetched");
   add("--control-outputs", control_outputs_, "NODE,...", "Nodes that must run");
-  add("--signature", options_.entry.signature, "KEY",
+  add("--signature", signature_, "KEY",
       "Take the inputs and outputs from this signature, in the order of their "
       "keys, and prune");
 }
 
-absl::StatusOr<ImportOptions> DialectFlags::Options() const {
-  ImportOptions options = options_;
-  EntryOptions& entry = options.entry;
+absl::StatusOr<EntryOptions> EntryFlags::Options(EntryOptions entry) const {
+  entry.signature = signature_;
   for (const std::string& name : SplitNames(inputs_))
     entry.inputs.push_back({.name = name});
   entry.outputs = SplitNames(outputs_);
@@ -166,7 +147,7 @@ absl::StatusOr<ImportOptions> DialectFlags::Options() const {
   absl::Status status = Apply(kTypes, types_, entry.inputs);
   status.Update(Apply(kShapes, shapes_, entry.inputs));
   if (!status.ok()) return status;
-  return options;
+  return entry;
 }
 
 }  // namespace graphlift::cli
