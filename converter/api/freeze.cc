@@ -64,6 +64,12 @@ void Wrap(mlir::ModuleOp module, ModelKind kind) {
 
 absl::StatusOr<Model> FreezeIn(mlir::MLIRContext& context, const Model& model,
                                const FreezeOptions& options) {
+  if (options.entry.graph_as_function)
+    return Invalid("the option `graph_as_function` is only for an import");
+  for (const EntryInput& input : options.entry.inputs) {
+    if (!input.subtypes.empty())
+      return Invalid("a Placeholder cannot state the subtypes of an input");
+  }
   ASSIGN_OR_RETURN(const mlir::OwningOpRef<mlir::ModuleOp> module,
                    Import(model, &context, {.ops = options.ops}));
   if (GraphModules(*module).size() == 1) Wrap(*module, options.kind);

@@ -195,8 +195,10 @@ class ResultSpeller {
       return Values(node->getResults().slice(output->first, output->count));
     if (output != nullptr && selection.getNumber() < output->count)
       return Values{node->getResult(output->first + selection.getNumber())};
-    return Invalid("node ", Quoted(tfg::NodeName(node)), " has no output ",
-                   Quoted(selection.getName()), " ", selection.getNumber());
+    return Invalid(
+        "node ", Quoted(tfg::NodeName(node)), " has no output ",
+        Quoted(selection.getName()),
+        output == nullptr ? "" : absl::StrCat(" ", selection.getNumber()));
   }
 
   const Graph& graph_;

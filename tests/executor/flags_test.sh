@@ -4,6 +4,7 @@ set -euo pipefail
 
 graphlift=$PWD/graphlift
 model=$PWD/testdata/executor/scale.pbtxt
+saved=$PWD/testdata/freeze/saved_model
 page=$PWD/docs/executor.md
 cd "$TEST_TMPDIR"
 
@@ -55,6 +56,11 @@ shown=$(sed -n '/^```mlir/,/^```$/{//!p}' "$page" | sed 's/^ *//')
 scalars='(%arg0: tensor<f32> loc("x"), %arg1: tensor<f32> loc("two"))'
 prints "$scalars" --graphdef-to-mlir "$model" --tf-input-shapes= --tf-input-arrays=x,two
 prints "$scalars" --graphdef-to-mlir "$model" -tf-input-arrays x,two -tf-input-shapes ''
+
+refuses 'need --inputs or --signature' "${executor[@]}" --input-shapes=4,3
+signed=(import "$saved" --dialect=executor --signature=serving_default)
+prints '(%arg0: tensor<4x16xf32>' "${signed[@]}" --input-shapes=4,16
+refuses 'for the 1 inputs of the signature' "${signed[@]}" --input-shapes=4,16:2
 
 handles=(--graphdef-to-mlir fed.pbtxt '--inputs=a,b')
 echo 'node { name: "y" op: "Custom" input: ["a", "b"] }' >fed.pbtxt

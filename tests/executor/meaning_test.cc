@@ -13,6 +13,7 @@ namespace graphlift::executor_test {
 namespace {
 
 using ::testing::Contains;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 using ::testing::Not;
@@ -125,6 +126,21 @@ TEST(Ops, AFunctionGivesWayToAnOpOfItsName) {
               IsSupersetOf({"call = Neg_1(input_0)", "op = Neg(input_0)"}));
   EXPECT_EQ(Attr(outcome.graph, "op", "_f"), R"(func { name: "Neg_1" })");
   EXPECT_THAT(outcome.warnings, HasSubstr("'Neg' becomes 'Neg_1'"));
+}
+
+TEST(Arguments, TheTensorsOfAListShareItsStatedShape) {
+  EXPECT_THAT(ImportText(R"(
+      node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+      node { name: "c" op: "f" input: ["x", "x", "x"] attr { key: "N" value { i: 2 } } }
+      library { function {
+        signature { name: "f" input_arg { name: "a" type: DT_FLOAT number_attr: "N" }
+                    input_arg { name: "b" type: DT_FLOAT }
+                    output_arg { name: "y" type: DT_FLOAT } attr { name: "N" type: "int" } }
+        ret { key: "y" value: "b" }
+        attr { key: "_input_shapes" value { list {
+          shape { dim { size: 2 } } shape { dim { size: 3 } } } } } } })")
+                  .text,
+              ContainsRegex("%arg1: tensor<2xf32>[^%]*%arg2: tensor<3xf32>"));
 }
 
 TEST(Growth, ManyWideNodesAreRefused) {

@@ -39,7 +39,7 @@ diff <(grep tensor_content frozen.pbtxt) <(grep tensor_content function.pbtxt)
 
 # A folder keeps the signature and the asset.
 "$graphlift" freeze "$saved" --input-shapes=4,16 -o folder/
-[[ -e folder/assets/words.txt ]]
+[[ $(cd folder && find . -type f | sort | xargs) == './assets/words.txt ./saved_model.pb' ]]
 "$graphlift" info folder | grep -qE 'input +x +float32\[4,16\]'
 
 # A .meta file finds its checkpoint, and a bare graph is given one.

@@ -260,9 +260,18 @@ absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options,
         "the option `graph_as_function` takes the inputs and outputs from the "
         "graph, so give no others, no signature, and do not prune");
   }
+  if (!options.function.empty())
+    return Invalid("the option `function` is only for freezing");
   EntryOptions chosen = options;
   if (!options.signature.empty()) {
     ASSIGN_OR_RETURN(chosen, FromSignature(options, graph.module()));
+  }
+  if (llvm::any_of(chosen.inputs, [](const EntryInput& input) {
+        return input.name.empty();
+      })) {
+    return Invalid(
+        "types and shapes of inputs need the option `inputs` or the option "
+        "`signature`");
   }
   Entry entry = {.function = TakeMainGraph(graph), .is_pruned = chosen.prune};
   if (chosen.outputs.empty() && chosen.control_outputs.empty()) {

@@ -140,16 +140,24 @@ void StateTypes(const Graph& graph, tfg::GraphOp main) {
 void StateTypes(const Graph& graph, tfg::FuncOp function,
                 mlir::DictionaryAttr bindings) {
   const Hint input_shapes(function->getAttr("tf._input_shapes"));
+  const OpInfo& signature = *graph.ops().Find(function.getSymName());
+  const std::optional<ArgLayout> inputs =
+      ArgLayout::OfInputs(signature, bindings);
+  // The tensors of a list share the shape that is stated for it.
+  std::vector<size_t> declared;
+  if (inputs) {
+    for (const auto [index, arg] : llvm::enumerate(inputs->args()))
+      declared.insert(declared.end(), arg.count, index);
+  }
   for (unsigned i = 0; i < function.getNumDataArguments(); ++i) {
     mlir::BlockArgument argument = function.getDataArgument(i);
-    argument.setType(RefineArgument(argument.getType(),
-                                    Hint(function.getDataArgumentAttrs(i)),
-                                    input_shapes.Item(i)));
+    argument.setType(RefineArgument(
+        argument.getType(), Hint(function.getDataArgumentAttrs(i)),
+        input_shapes.Item(i < declared.size() ? declared[i] : i)));
   }
   StateNodeTypes(graph, Body(function));
-  TypeByUse(
-      tfg::DataOperands(&function.getBlock().back()),
-      ArgLayout::OfOutputs(*graph.ops().Find(function.getSymName()), bindings));
+  TypeByUse(tfg::DataOperands(&function.getBlock().back()),
+            ArgLayout::OfOutputs(signature, bindings));
 }
 
 }  // namespace graphlift::executor

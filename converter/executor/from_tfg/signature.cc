@@ -24,11 +24,28 @@ std::vector<TensorPart> TensorsByKey(
   return tensors;
 }
 
+bool IsNamed(const EntryInput& input) { return !input.name.empty(); }
+
+// Lays the types and shapes that are `stated` over those of `inputs`.
+absl::Status Restate(const std::vector<EntryInput>& stated,
+                     std::vector<EntryInput>& inputs) {
+  if (!stated.empty() && stated.size() != inputs.size()) {
+    return Invalid(stated.size(), " types or shapes are given for the ",
+                   inputs.size(), " inputs of the signature");
+  }
+  for (auto [from, input] : llvm::zip(stated, inputs)) {
+    input.dtype = from.dtype;
+    input.subtypes = from.subtypes;
+    if (from.shape) input.shape = from.shape;
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<EntryOptions> FromSignature(const EntryOptions& options,
                                            mlir::ModuleOp module) {
-  if (!options.inputs.empty() || !options.outputs.empty()) {
+  if (llvm::any_of(options.inputs, IsNamed) || !options.outputs.empty()) {
     return Invalid("give either a signature or inputs and outputs, not both");
   }
   const auto signatures = Hint(module->getAttr(kMetaGraphAttr))["signature_def"]
@@ -57,6 +74,7 @@ absl::StatusOr<EntryOptions> FromSignature(const EntryOptions& options,
     entry.inputs.push_back({std::string(input.name)});
     if (input.shape != nullptr) entry.inputs.back().shape = *input.shape;
   }
+  RETURN_IF_ERROR(Restate(options.inputs, entry.inputs));
   for (const TensorPart& output : TensorsByKey(signature.outputs())) {
     // A signature that only initialises names an op, with no port and no type.
     const bool is_op = output.dtype == proto::DT_INVALID &&

@@ -64,7 +64,7 @@ mlir::Value NodeNamer::Join(const Values& controls, mlir::Location location) {
 }
 
 void NodeNamer::Name(mlir::Operation* node, llvm::StringRef name) {
-  node->setAttr(tfg::kNameAttr, Take(name));
+  SetNodeName(node, Take(name));
 }
 
 bool NodeNamer::Offer(mlir::Operation* node, llvm::StringRef name) {

@@ -14,7 +14,9 @@ namespace graphlift {
 
 // A tensor of the graph that becomes an argument.
 struct EntryInput {
-  std::string name;  // "node" or "node:1".
+  // "node" or "node:1". Inputs without names stand for those of the signature
+  // or function, in their order.
+  std::string name;
   // By default, these two are what the graph says.
   std::optional<proto::DataType> dtype;
   std::optional<proto::TensorShapeProto> shape;

@@ -108,7 +108,7 @@ absl::Status Planner::Instantiate(const CallTarget& target, Instance& instance,
   const auto unedited = unedited_.find(target.function);
   tfg::FuncOp function =
       unedited != unedited_.end() ? *unedited->second : target.function;
-  auto copy = Specialize(graph_, function, target.bindings);
+  auto copy = Specialize(graph_, function, target.bindings, &growth_);
   if (instantiated_.insert(target.function).second) {
     for (mlir::Operation* node : Body(function).Nodes())
       unrepeated_bytes_ += BytesOf(node->getRawDictionaryAttrs());

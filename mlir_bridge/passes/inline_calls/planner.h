@@ -12,6 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "mlir_bridge/graph/graph_edit.h"
+#include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/passes/inline_calls/call_site.h"
 #include "mlir_bridge/passes/inline_calls/callee.h"
 
@@ -70,6 +71,7 @@ class Planner {
   llvm::DenseSet<mlir::Operation*> instantiated_;
   llvm::DenseSet<mlir::Operation*> being_visited_;
   llvm::DenseMap<mlir::Attribute, double> bytes_;
+  Growth growth_;
   Size added_;
   double unrepeated_bytes_ = 0;
   size_t further_instances_size_ = 0;
