@@ -11,6 +11,7 @@
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
+#include "mlir_bridge/values/elided.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
@@ -38,6 +39,7 @@ absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
                                       const LoadOptions& options) {
   LocklessContext context;
   ASSIGN_OR_RETURN(const OwningModule module, Decode(input, &context));
+  if (options.allow_elided) MarkElided(*module);
   ASSIGN_OR_RETURN(const Model model,
                    Export(*module, {.ops = options.ops,
                                     .assume_verified = true,
@@ -181,10 +183,13 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
     }
     return loaded;
   }
-  ASSIGN_OR_RETURN(const Model model, Load(input, options));
+  LoadOptions lenient = options;
+  lenient.allow_elided = true;
+  ASSIGN_OR_RETURN(const Model model, Load(input, lenient));
   ImportOptions import = {.ops = model.source().ops, .warn = options.read.warn};
   import.ops.MergeFrom(options.ops);
   ASSIGN_OR_RETURN(loaded.module, Import(model, context, import));
+  if (HoldsMlir(input)) RestoreElided(*loaded.module);
   return loaded;
 }
 

@@ -87,8 +87,9 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const absl::Status spared =
       flags.input.CheckSpared(flags.model, {.path = flags.output});
   if (!spared.ok()) return spared;
-  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
+  options->allow_elided = true;
   flags.draw.ops = options->ops;
   const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();

@@ -15,8 +15,9 @@ struct Flags {
 };
 
 absl::StatusOr<ExitStatus> Run(Flags flags) {
-  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
+  options->allow_elided = true;
   flags.describe.ops = options->ops;
   flags.describe.warn = PrintMessage;
   const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);

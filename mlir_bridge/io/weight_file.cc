@@ -11,6 +11,7 @@
 #include "llvm/Support/xxhash.h"
 #include "mlir_bridge/io/safetensors.h"
 #include "mlir_bridge/io/weight_file_names.h"
+#include "mlir_bridge/values/elided.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/tensor_access.h"
@@ -232,9 +233,9 @@ absl::Status AttachWeightFile(mlir::ModuleOp module, const std::string& ir_path,
                               const WrittenKeys& written_keys) {
   const Hint attr(module->removeAttr(kWeightsAttr));
   if (!attr) return absl::OkStatus();
-  std::vector<Weight> weights = FindWeights(module);
+  std::vector<Weight> weights = FindResourcesWithoutData(module);
   std::erase_if(weights, [](const Weight& weight) {
-    return weight.attr.getRawHandle().getBlob() != nullptr;
+    return weight.attr.getRawHandle().getKey().starts_with(kElidedKey);
   });
   if (weights.empty()) return absl::OkStatus();
 

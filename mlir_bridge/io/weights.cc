@@ -1,5 +1,6 @@
 #include "mlir_bridge/io/weights.h"
 
+#include <functional>
 #include <iterator>
 #include <utility>
 
@@ -130,6 +131,10 @@ class WeightFinder {
   std::vector<Weight> weights_;
 };
 
+bool HasData(const Weight& weight) {
+  return weight.attr.getRawHandle().getBlob() != nullptr;
+}
+
 }  // namespace
 
 absl::Status Weight::Blame(const absl::Status& status) const {
@@ -138,7 +143,15 @@ absl::Status Weight::Blame(const absl::Status& status) const {
 }
 
 std::vector<Weight> FindWeights(mlir::ModuleOp module) {
-  return WeightFinder().Find(module);
+  std::vector<Weight> weights = WeightFinder().Find(module);
+  std::erase_if(weights, std::not_fn(HasData));
+  return weights;
+}
+
+std::vector<Weight> FindResourcesWithoutData(mlir::ModuleOp module) {
+  std::vector<Weight> weights = WeightFinder().Find(module);
+  std::erase_if(weights, HasData);
+  return weights;
 }
 
 }  // namespace graphlift

@@ -33,6 +33,9 @@ using WrittenKeys = llvm::StringMap<std::string>;
 
 std::vector<Weight> FindWeights(mlir::ModuleOp module);
 
+// The same for the resources that have no data, which are no weights yet.
+std::vector<Weight> FindResourcesWithoutData(mlir::ModuleOp module);
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_MLIR_BRIDGE_IO_WEIGHTS_H_

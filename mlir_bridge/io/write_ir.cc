@@ -18,7 +18,9 @@
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/written_module.h"
+#include "mlir_bridge/values/blobs.h"
 #include "mlir_bridge/values/diagnostics.h"
+#include "mlir_bridge/values/elided.h"
 #include "mlir_bridge/values/tensor_access.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -156,6 +158,7 @@ absl::Status WriteInline(const Weight& weight, ByteSink write) {
   return absl::OkStatus();
 }
 
+// Null for a resource that has no data.
 using WeightsByKey = absl::flat_hash_map<std::string_view, const Weight*>;
 
 // Writes `text` with each resource replaced by its data or by its weight's
@@ -171,14 +174,16 @@ absl::Status SpliceWeights(std::string_view text, const WeightsByKey& by_key,
     const auto found = key ? by_key.find(key->key) : by_key.end();
     if (found == by_key.end())
       return Invalid("a resource outside an op's attributes cannot be written");
-    const Weight& weight = *found->second;
+    const Weight* weight = found->second;
     write(text.substr(written, at + 1 - kResourceOpening.size() - written));
-    if (options.weight_file) {
+    if (weight == nullptr) {
+      write(absl::StrCat(kResourceOpening, std::string_view(kElidedKey), ">"));
+    } else if (options.weight_file) {
       std::string reference(kResourceOpening);
-      AppendStringLiteral(weight.name, reference);
+      AppendStringLiteral(weight->name, reference);
       write(reference + ">");
     } else {
-      RETURN_IF_ERROR(weight.Blame(WriteInline(weight, write)));
+      RETURN_IF_ERROR(weight->Blame(WriteInline(*weight, write)));
     }
     written = key->end;
     at = written - 1;
@@ -195,6 +200,10 @@ absl::Status WriteText(mlir::ModuleOp module,
   WeightsByKey by_key;
   for (const Weight& weight : weights) {
     by_key.emplace(weight.attr.getRawHandle().getKey(), &weight);
+  }
+  if (HasResourceWithoutBlob(module.getContext())) {
+    for (const Weight& elided : FindResourcesWithoutData(module))
+      by_key.emplace(elided.attr.getRawHandle().getKey(), nullptr);
   }
   absl::Status status;
   const auto splice = [&](std::string_view text) {

@@ -111,6 +111,15 @@ std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
   return MoveToCord(std::string(ViewOf(*handle.getBlob())));
 }
 
+bool HasResourceWithoutBlob(mlir::MLIRContext* context) {
+  bool has_one = false;
+  ManagerOf(context).getBlobMap([&](const auto& entries) {
+    for (const auto& entry : entries)
+      has_one |= entry.second.getBlob() == nullptr;
+  });
+  return has_one;
+}
+
 absl::Cord SharePart(const absl::Cord& owner, std::string_view part) {
   return owner.Subcord(part.data() - owner.TryFlat()->data(), part.size());
 }

@@ -48,6 +48,9 @@ void AdoptBlob(BlobHandle handle);
 // set nor adopted here: such a blob has a single owner.
 std::optional<absl::Cord> ShareBlob(BlobHandle handle);
 
+// Whether any resource of the context has no blob.
+bool HasResourceWithoutBlob(mlir::MLIRContext* context);
+
 // A flat cord of `part`, which lies within the flat `owner`.
 absl::Cord SharePart(const absl::Cord& owner, std::string_view part);
 

@@ -8,6 +8,7 @@
 #include "google/protobuf/text_format.h"
 #include "mlir_bridge/values/blobs.h"
 #include "mlir_bridge/values/describe.h"
+#include "mlir_bridge/values/elided.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
@@ -67,7 +68,7 @@ absl::Status ReadResource(mlir::DenseResourceElementsAttr resource,
                           const NumericType& type, TensorValues& values) {
   const std::string key = Quoted(resource.getRawHandle().getKey());
   std::optional<absl::Cord> bytes = ShareBlob(resource.getRawHandle());
-  if (!bytes && resource.getRawHandle().getKey().starts_with("__elided__")) {
+  if (!bytes && resource.getRawHandle().getKey().starts_with(kElidedKey)) {
     return Invalid(
         "the tensor's data was elided when the MLIR was printed; print it "
         "again without eliding large constants");

@@ -108,6 +108,23 @@ expect_tame info scale.pbtxt "--$odd"
 expect_tame draw scale.pbtxt -o "$odd.gif"
 expect 2 '^odd.033.31m.n.302.233.gone: error: ' info "$odd.gone"
 
+# Only a model that is written or compared needs the data of its constants.
+sed 's/dense<2.500000e+00> : tensor<f32>/dense_resource<__elided__> : tensor<64x8xf32>/' \
+  scale.mlir >elided.mlir
+expect 0 '512' info elided.mlir
+expect 0 'product' draw elided.mlir
+kept='dense_resource<__elided__> : tensor<64x8xf32>'
+expect 0 "$kept" opt elided.mlir -p strip-devices
+expect 0 "$kept" opt elided.mlir -p strip-devices --graph-only --generic
+"$graphlift" opt elided.mlir -p strip-devices --weights=external -o outside.mlir
+expect 0 "$kept" opt outside.mlir -p toposort
+"$graphlift" opt elided.mlir -p strip-devices -o elided.mlirbc
+expect 0 "$kept" opt elided.mlirbc -p toposort
+expect 2 'elided' export elided.mlir
+expect 2 'elided' opt elided.mlir -p strip-devices -o elided.pb
+expect 2 'elided' opt elided.mlir -p strip-devices --graph-only -o elided.pb
+expect 2 'elided' diff elided.mlir elided.mlir
+
 # A reader that has had enough gets no complaint. The output is more than a pipe holds.
 seq -f 'node { name: "n%g" op: "NoOp" }' 6000 >long.pbtxt
 for command in 'import long.pbtxt' 'diff --json long.pbtxt scale.pbtxt'; do

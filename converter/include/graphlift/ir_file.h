@@ -55,6 +55,9 @@ absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
 struct LoadOptions {
   ReadOptions read;  // Its handler receives all warnings.
   proto::OpList ops;
+  // Lets `LoadModel` take MLIR whose constants were printed without their data.
+  // Those have just a type and a shape, so the model is only fit to look at.
+  bool allow_elided = false;
 };
 
 // Reads a model, or reads MLIR and exports it.
