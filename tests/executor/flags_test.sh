@@ -49,8 +49,10 @@ prints '"Placeholder"' --mlir-to-graphdef ours.mlir --entry=placeholders
 # The example in the docs is what the program writes.
 "$graphlift" "${executor[@]}" --inputs=x --input-shapes='?,3' --outputs=y --prune |
   sed 's/^ *//; s/ loc(unknown)//' >example.mlir
+# shellcheck disable=SC2016
 shown=$(sed -n '/^```mlir/,/^```$/{//!p}' "$page" | sed 's/^ *//')
-[[ -n $shown && -z $(grep -vxFf example.mlir <<<"$shown") ]]
+[[ -n $shown ]]
+if grep -vxFf example.mlir <<<"$shown"; then fail "the docs show other lines"; fi
 
 # To TensorFlow, no shapes are scalars.
 scalars='(%arg0: tensor<f32> loc("x"), %arg1: tensor<f32> loc("two"))'
