@@ -9,6 +9,7 @@
 #include "converter/api/lockless_context.h"
 #include "converter/api/run_passes.h"
 #include "graphlift/convert.h"
+#include "mlir/IR/Builders.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/message_attr.h"
