@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <system_error>
 
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
@@ -29,6 +30,13 @@ ModelKind KindFor(const std::filesystem::path& output) {
                                        : ModelKind::kGraphDef;
 }
 
+bool HasAssets(const Model& model) {
+  const std::filesystem::path folder = model.source().folder;
+  std::error_code error;
+  return !folder.empty() &&
+         !std::filesystem::is_empty(folder / "assets", error) && !error;
+}
+
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::StatusOr<EntryOptions> entry =
       flags.entry.Options({.function = flags.function});
@@ -52,6 +60,13 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   WriteOptions write = flags.written.Options();
   if (write.copy_from.empty() && flags.output.ends_with('/'))
     write.copy_from = model->source().folder;
+  // `Freeze` itself tells what a bare graph loses.
+  if (frozen->kind() != ModelKind::kGraphDef && !flags.output.ends_with('/') &&
+      HasAssets(*model)) {
+    PrintMessage(flags.output +
+                 ": warning: the model's assets are only copied to a folder, "
+                 "whose name ends in '/'");
+  }
   return DoneUnless(WriteModel(*frozen, flags.output, write));
 }
 

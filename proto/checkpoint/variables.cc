@@ -138,11 +138,18 @@ class VariableFinder {
     std::optional<RestoreSource> values = SourceOf(frame, import, 2);
     if (!keys || !values) return;
     const Value table = tracer_.Trace(frame, import, 0);
-    if (table.node == nullptr || table.frame->caller != nullptr) return;
-    if (tracer_.Spend(table.node->name().size()) &&
-        tables_.emplace(table.node, keys->key, values->key).second) {
+    if (table.node == nullptr) return;
+    // In a model that was loaded and saved again, a call gives the handle.
+    const NodeDef* handle = table.node;
+    for (const Frame* inner = table.frame; inner->caller != nullptr;
+         inner = inner->caller) {
+      handle = inner->call;
+    }
+    if (handle != table.node && !handle->input().empty()) return;
+    if (tracer_.Spend(handle->name().size()) &&
+        tables_.emplace(handle, keys->key, values->key).second) {
       found_.tables.push_back(
-          {table.node->name(), *std::move(keys), *std::move(values)});
+          {handle->name(), *std::move(keys), *std::move(values)});
     }
   }
 

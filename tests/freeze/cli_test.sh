@@ -42,6 +42,10 @@ diff <(grep tensor_content frozen.pbtxt) <(grep tensor_content function.pbtxt)
 [[ $(cd folder && find . -type f | sort | xargs) == './assets/words.txt ./saved_model.pb' ]]
 "$graphlift" info folder | grep -qE 'input +x +float32\[4,16\]'
 
+refuses 'no entry' "$saved" --signature=__saved_model_init_op -o init.pb
+"$graphlift" freeze "$saved" -o alone.meta 2>err
+grep -q 'assets are only copied to a folder' err
+
 # A .meta file finds its checkpoint, and a bare graph is given one.
 "$graphlift" freeze "$training/model-7.meta" --outputs=bias/read -o meta.pb
 "$graphlift" import "$training/model-7.meta" --graph-only -o graph.mlir 2>/dev/null

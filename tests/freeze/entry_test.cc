@@ -132,6 +132,25 @@ TEST(FreezeEntry, ShapesRefineThoseOfTheGraph) {
               HasSubstr("2 shapes are given for 1 inputs: 'in'"));
 }
 
+TEST(FreezeEntry, ATypeMustBeThatOfTheSignature) {
+  const auto error = [](proto::DataType dtype) {
+    return FreezeText(Chain(), {.entry = {.inputs = {{.dtype = dtype}}}},
+                      Signature("s"))
+        .error;
+  };
+  EXPECT_EQ(error(proto::DT_FLOAT), "");
+  EXPECT_THAT(error(proto::DT_INT32), HasSubstr("input 'in' has the type"));
+}
+
+TEST(FreezeEntry, ADefaultIsLostWithAWarning) {
+  EXPECT_THAT(
+      FreezeText(Placeholder("a") + NodeText("c", "PlaceholderWithDefault",
+                                             {"a"}, TypeAttr("dtype")),
+                 {}, Signature("s", "in", "out", "c:0"))
+          .warnings,
+      ElementsAre(HasSubstr("input 'in' loses its default")));
+}
+
 TEST(FreezeEntry, AMissingNodeMustBeFed) {
   const std::string graph = NodeText("y", "Use", {"gone"});
   EXPECT_THAT(FreezeText(graph, {.entry = {.outputs = {"y"}}}).error,

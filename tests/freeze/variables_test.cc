@@ -203,7 +203,7 @@ std::string Lookup() {
 
 TEST(FreezeTables, AFolderKeepsTheInitializerAndABareGraphWarns) {
   const std::string graph =
-      Lookup() + Strings("words", "'a'") +
+      Edited(Lookup(), "MutableHash", "Hash") + Strings("words", "'a'") +
       NodeText("fill", "InitializeTableV2", {"table", "words", "words"});
   const Frozen folder = FreezeY(graph, ModelKind::kSavedModel);
   EXPECT_THAT(folder.warnings, IsEmpty());
@@ -218,6 +218,24 @@ TEST(FreezeTables, AFolderKeepsTheInitializerAndABareGraphWarns) {
       bare.warnings,
       ElementsAre(HasSubstr(
           "the initializer 'fill' is dropped, so nothing fills 'table'")));
+}
+
+TEST(FreezeTables, AnInitializerThatIsAGuessDoesNotRun) {
+  const std::string fixed = Edited(Lookup(), "MutableHash", "Hash");
+  const auto fill = [](const char* name, const char* op, const char* from) {
+    return NodeText(name, op, {"table", from, from});
+  };
+  for (const std::string& graph :
+       {Lookup() + fill("a", "LookupTableInsertV2", "words"),
+        fixed + fill("a", "InitializeTableV2", "x"),
+        fixed + fill("a", "InitializeTableV2", "words") +
+            fill("b", "InitializeTableV2", "words")}) {
+    const Frozen frozen =
+        FreezeY(graph + Strings("words", "'a'"), ModelKind::kSavedModel);
+    EXPECT_EQ(frozen.lines().size(), 3);
+    EXPECT_THAT(frozen.warnings,
+                ElementsAre(HasSubstr("so nothing fills 'table'")));
+  }
 }
 
 std::string Restore(std::string_view op) {
@@ -253,6 +271,43 @@ TEST(FreezeTables, TheKeysOfADenseTableHaveNoStaticShape) {
               Contains(HasSubstr("(table, table/keys/unshaped, ")));
   EXPECT_TRUE(
       frozen.attr("table/keys/unshaped", "shape").shape().unknown_rank());
+}
+
+TEST(FreezeTables, ACallMayGiveTheRestoredTable) {
+  const Frozen frozen =
+      FreezeY(Edited(Lookup(), "MutableHashTableV2", "make") +
+                  Restore("LookupTableImportV2") + R"(library { function {
+            signature { name: "make" output_arg { name: "t" type: DT_RESOURCE } }
+            node_def { name: "inner" op: "MutableHashTableV2" }
+            ret { key: "t" value: "inner:table_handle:0" } } })",
+              ModelKind::kSavedModel, kSaver);
+  EXPECT_THAT(frozen.lines(),
+              Contains(HasSubstr("table/import = LookupTableImportV2(")));
+}
+
+TEST(FreezeVariables, TheInitOpReadsWhatTheSaverWouldHaveRestored) {
+  const Frozen frozen =
+      FreezeY(Placeholder("y") + Variable("table") +
+                  Edited(Restore("AssignVariableOp"), "input: 'load:1' ", "") +
+                  Read("old", "table") +
+                  NodeText("init", "AssignVariableOp", {"table", "old"},
+                           TypeAttr("dtype")),
+              ModelKind::kSavedModel, absl::StrCat(kSaver, kMainOp));
+  EXPECT_THAT(
+      frozen.lines(),
+      IsSupersetOf({"table/restore = AssignVariableOp(table, table/stored)",
+                    "old = ReadVariableOp(table, ^table/restore)"}));
+  EXPECT_THAT(FloatsOf(frozen.attr("table/stored", "value")),
+              ElementsAre(3, 4));
+}
+
+TEST(FreezeVariables, AnUnknownOpMayWriteARef) {
+  const auto with = [](std::string_view op) {
+    return FreezeY(Variable("v", "VariableV2") + NodeText("y", op, {"v"}));
+  };
+  EXPECT_THAT(with("MyAssignAdd").error, HasSubstr("writes it"));
+  EXPECT_THAT(with("Mine").warnings,
+              Contains(HasSubstr("is taken to only read the variable 'v'")));
 }
 
 TEST(FreezeTables, OtherRestoredStateIsRefused) {

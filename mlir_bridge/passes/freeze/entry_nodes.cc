@@ -240,6 +240,13 @@ absl::Status MakeEntryNodes(BodyEdit& nodes, Endpoints& endpoints) {
   Report& report = nodes.graph().report();
   Cut cut(nodes);
   RETURN_IF_ERROR(cut.Make(endpoints));
+  for (auto [input, source] : llvm::zip_equal(endpoints.inputs, cut.inputs())) {
+    if (input.mention == nullptr ||
+        !IsOp(source.node, {"PlaceholderWithDefault"}))
+      continue;
+    report.Warn(absl::StrCat("input ", Quoted(input.key),
+                             " loses its default, and has to be fed"));
+  }
   // The fed nodes stay for now, since the saver may still need them.
   ASSIGN_OR_RETURN(const std::vector<FedTensor> fed,
                    InsertPlaceholders(

@@ -116,7 +116,15 @@ absl::Status RewriteRefUse(mlir::Operation* node, BodyEdit& nodes,
   std::optional<Handle> forwarded;
   for (const auto [i, input] : llvm::enumerate(tfg::DataOperands(node))) {
     const auto found = handles.find(input);
-    if (found == handles.end() || !inputs || !inputs->IsRef(i)) continue;
+    if (found == handles.end()) continue;
+    if (nodes.graph().op(node) == nullptr) {
+      const std::string op = tfg::TensorFlowOpName(node->getName());
+      if (Writes(op)) return Refuse(node, found->second);
+      nodes.graph().report().Warn(absl::StrCat(
+          "the unknown op ", Quoted(op), " is taken to only read the variable ",
+          Quoted(found->second.variable), "; the option `ops` can define it"));
+    }
+    if (!inputs || !inputs->IsRef(i)) continue;
     if (ForwardedAs(node, i).empty()) return Refuse(node, found->second);
     forwarded = found->second;
   }

@@ -17,6 +17,7 @@
 #include "proto/base/status.h"
 #include "proto/ops/tensor_name.h"
 #include "proto/saved_model/init_op.h"
+#include "proto/tensor/dtype.h"
 
 namespace graphlift::passes {
 
@@ -97,6 +98,8 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
       return Invalid(
           "give a signature, a function, or inputs and outputs, but only one "
           "of these");
+    if (signature.getValue() == kInitSignature)
+      return Invalid(Quoted(kInitSignature), " is the init op, and no entry");
     if (!inputs.empty() && outputs.empty())
       return Invalid("the option `inputs` needs the option `outputs`");
     if (graphs.size() == 1 && graphs[0]->main()) return absl::OkStatus();
@@ -167,8 +170,14 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
       ASSIGN_OR_RETURN(input.shape, ParseShape(text));
     }
     for (auto [input, name] : llvm::zip(endpoints, *types)) {
-      if (name != "?" && !proto::DataType_Parse(name, &input.dtype))
+      if (name == "?") continue;
+      const proto::DataType signed_as = RemoveRef(input.dtype);
+      if (!proto::DataType_Parse(name, &input.dtype))
         return Invalid(Quoted(name), " is no type; write it like DT_FLOAT");
+      if (signed_as != proto::DT_INVALID && signed_as != input.dtype) {
+        return Invalid("input ", Quoted(input.key), " has the type ",
+                       DataTypeName(signed_as), ", not ", name);
+      }
     }
     return absl::OkStatus();
   }

@@ -1,12 +1,11 @@
 #include "mlir_bridge/passes/freeze/start_up.h"
 
-#include <algorithm>
 #include <tuple>
 #include <utility>
 
 #include "llvm/ADT/MapVector.h"
-#include "mlir_bridge/graph/effects.h"
 #include "mlir_bridge/graph/initializers.h"
+#include "mlir_bridge/passes/freeze/variations.h"
 #include "mlir_bridge/passes/prune/liveness.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -24,9 +23,6 @@ struct Fillers {
   Nodes serving;  // The outputs need them.
   Nodes other;
 };
-
-// How a value of the init op differs from load to load, least first.
-enum class Variation { kNone, kRandom, kOther };
 
 class StartUp {
  public:
@@ -49,7 +45,6 @@ class StartUp {
       init_.Keep(source);
       if (source.node != nullptr) init_ops_.insert(source.node);
     }
-    const bool had_init_op = !init_ops_.empty();
     FindFillers();
 
     for (const RestoredTable& table : traced_.tables)
@@ -62,12 +57,9 @@ class StartUp {
                     "variable nor a table, and cannot be frozen"),
             resource);
       }
-      // A bare graph does not say what has to run first.
-      if (!had_init_op && fillers.serving.empty() && !fillers.other.empty() &&
-          !restored_.contains(resource)) {
-        init_ops_.insert(fillers.other.back());
-      }
     }
+    AdoptInitializers();
+    WarnOfUnfilled();
     RETURN_IF_ERROR(SettleVariables());
     NameInitOp();
     nodes_.Commit();
@@ -87,9 +79,53 @@ class StartUp {
     }
   }
 
+  // A bare graph does not say what has to run first. These resources fail until
+  // they are filled, so if there is one way to do that, it changes no result.
+  void AdoptInitializers() {
+    Nodes sole;
+    Liveness upstream(nodes_);
+    for (const auto& [resource, fillers] : fillers_) {
+      if (served_.IsLive(resource) && fillers.other.size() == 1 &&
+          fillers.initializing.empty() && fillers.serving.empty() &&
+          !restored_.contains(resource) &&
+          IsOp(resource,
+               {"HashTable", "HashTableV2", "Iterator", "IteratorV2"})) {
+        sole.push_back(fillers.other[0]);
+        upstream.Keep({.node = sole.back()});
+      }
+    }
+    llvm::DenseSet<mlir::Operation*> fed;
+    const auto is_fed = [&](mlir::Value input) {
+      return fed.contains(SourceOf(input).node);
+    };
+    for (mlir::Operation* node : upstream.nodes()) {
+      if (IsOp(node, {"Placeholder", "PlaceholderV2"}) ||
+          llvm::any_of(node->getOperands(), is_fed))
+        fed.insert(node);
+    }
+    for (mlir::Operation* node : sole) {
+      if (!fed.contains(node)) init_ops_.insert(node);
+    }
+  }
+
+  void WarnOfUnfilled() {
+    Liveness start(nodes_);
+    for (mlir::Operation* node : init_ops_) start.Keep({.node = node});
+    std::vector<Initializer> lost =
+        FindLostInitializers(edit_, nodes_.body(), [&](mlir::Operation* node) {
+          return served_.IsLive(node) || start.IsLive(node);
+        });
+    std::erase_if(lost,
+                  [](Initializer each) { return IsVariable(each.resource); });
+    if (lost.empty()) return;
+    edit_.report().Warn(DescribeLoss(lost) + "; the init op does not run it");
+  }
+
   absl::Status RestoreTable(const RestoredTable& table) {
     mlir::Operation* node = nodes_.Find(table.name);
-    if (node == nullptr || !served_.IsLive(node)) return absl::OkStatus();
+    if (node == nullptr || !served_.IsLive(node) ||
+        tfg::DataResults(node).size() != 1)
+      return absl::OkStatus();
     if (!restored_.insert(node).second)
       return Invalid("several restore ops fill it, from different keys");
     const OpInfo* op = edit_.op(node);
@@ -107,7 +143,10 @@ class StartUp {
       import.attrs.set(type_key, constant.attrs.get("dtype"));
       import.inputs.push_back(nodes_.Add(std::move(constant))->getResult(0));
     }
-    if (node->getName().stripDialect().contains("Dense"))
+    // A call may make any kind of table.
+    if (!IsOp(node,
+              {"MutableHashTable", "MutableHashTableV2",
+               "MutableHashTableOfTensors", "MutableHashTableOfTensorsV2"}))
       import.inputs[1] = HideShape(import.inputs[1]);
     const std::string name = table.name + "/import";
     import.name = name;
@@ -139,7 +178,7 @@ class StartUp {
       if (mlir::Operation* node = nodes_.Find(variable.name))
         twins[variable.first_node].push_back(node);
     }
-    FindVariations();
+    const Variations variations(nodes_, init_);
     std::vector<std::pair<mlir::Operation*, mlir::Operation*>> constant, random;
     for (const auto& [first, nodes] : twins) {
       Nodes setters;
@@ -155,7 +194,7 @@ class StartUp {
       if (setters.empty() || is_set_when_served) continue;
       const VariableNode& variable = traced_.variables[first];
       const Variation variation = nodes.size() == 1 && setters.size() == 1
-                                      ? VariationOf(setters[0], nodes[0])
+                                      ? variations.Of(setters[0], nodes[0])
                                       : Variation::kOther;
       if (is_served && variation == Variation::kNone) {
         constant.emplace_back(nodes[0], setters[0]);
@@ -169,6 +208,7 @@ class StartUp {
             Quoted(tfg::NodeName(setters[0])));
       } else {
         initialized_.left.insert(first);  // Such as the path of an asset.
+        RETURN_IF_ERROR(RestoreForInitOp(variable, nodes));
       }
     }
     for (const auto [variable, setter] : constant)
@@ -183,47 +223,41 @@ class StartUp {
     return absl::OkStatus();
   }
 
-  void FindVariations() {
-    // A loader feeds such nodes, as it does the names of assets.
-    const auto mark_fed = [&](std::string& name, const Holder& holder) {
-      if (holder.grip == Grip::kEssential)
-        variations_[init_.Find(name).node] = Variation::kOther;
-    };
-    edit_.VisitReferences(nodes_.body(), mark_fed);
-    for (mlir::Operation* node : init_.nodes()) {
-      Variation variation =
-          std::max(variations_.lookup(node), OwnVariation(node));
-      for (const mlir::Value input : node->getOperands())
-        variation =
-            std::max(variation, variations_.lookup(SourceOf(input).node));
-      variations_[node] = variation;
+  // A variable that stays has no saver either, and the init op may read it.
+  absl::Status RestoreForInitOp(const VariableNode& variable,
+                                const Nodes& twins) {
+    if (traced_.keys_are_names || variable.sources.empty())
+      return absl::OkStatus();
+    llvm::SetVector<mlir::Operation*> users;
+    for (mlir::Operation* twin : twins) {
+      for (mlir::Operation* user : twin->getResult(0).getUsers()) {
+        if (init_.IsLive(user)) users.insert(user);
+      }
     }
-  }
-
-  Variation OwnVariation(mlir::Operation* node) const {
-    const auto is_zero = [&](llvm::StringRef key) {
-      const auto seed =
-          llvm::dyn_cast_if_present<mlir::IntegerAttr>(edit_.attr(node, key));
-      return seed && seed.getValue().isZero();
-    };
-    if (is_zero("seed") && is_zero("seed2")) return Variation::kRandom;
-    const bool is_fed =
-        node->getName().stripDialect().starts_with("Placeholder");
-    return is_fed || IsOp(node, {"VarHandleOp"}) || EffectsOf(node, edit_) != 0
-               ? Variation::kOther
-               : Variation::kNone;
-  }
-
-  // Of the value that `setter` gives `variable`.
-  Variation VariationOf(mlir::Operation* setter,
-                        mlir::Operation* variable) const {
-    const mlir::OperandRange inputs = tfg::DataOperands(setter);
-    const bool is_plain = IsOp(setter, {"Assign", "AssignVariableOp"}) &&
-                          inputs.size() == 2 &&
-                          inputs[0].getDefiningOp() == variable &&
-                          KnownElementType(inputs[1].getType());
-    return is_plain ? variations_.lookup(inputs[1].getDefiningOp())
-                    : Variation::kOther;
+    if (users.size() == 1 && IsOp(users[0], {"Assign", "AssignVariableOp"}))
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(const mlir::TypedAttr value, stored_.Read(variable));
+    NodeSpec constant = ConstSpec(value);
+    const std::string stored = variable.name + "/stored";
+    constant.name = stored;
+    const bool is_ref = !IsOp(twins[0], {"VarHandleOp"});
+    const std::string name = variable.name + "/restore";
+    NodeSpec assign = {.op = is_ref ? "Assign" : "AssignVariableOp",
+                       .name = name,
+                       .device = tfg::NodeDevice(twins[0])};
+    assign.attrs.set(is_ref ? "T" : "dtype", constant.attrs.get("dtype"));
+    assign.inputs = {twins[0]->getResult(0),
+                     nodes_.Add(std::move(constant))->getResult(0)};
+    const mlir::Value done = tfg::ControlResult(nodes_.Add(std::move(assign)));
+    for (mlir::Operation* user : users) {
+      if (served_.IsLive(user)) {
+        return Invalid("the init op sets the variable ", Quoted(variable.name),
+                       ", and shares the node ", Quoted(tfg::NodeName(user)),
+                       " that reads it with the outputs");
+      }
+      user->insertOperands(user->getNumOperands(), done);
+    }
+    return absl::OkStatus();
   }
 
   void BindToInitialValue(mlir::Operation* variable, mlir::Operation* setter) {
@@ -266,7 +300,6 @@ class StartUp {
   llvm::SetVector<mlir::Operation*> init_ops_;
   llvm::MapVector<mlir::Operation*, Fillers> fillers_;
   llvm::DenseSet<mlir::Operation*> restored_;
-  llvm::DenseMap<mlir::Operation*, Variation> variations_;
   InitializedVariables initialized_;
 };
 
