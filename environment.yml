@@ -19,6 +19,7 @@ dependencies:
   - benchmark=1.9
   - cli11=2.6
   - zlib
+  - snappy=1.2.2
   - lit
   - python=3.12
   - graphviz
