@@ -111,7 +111,7 @@ expect 2 '^odd.033.31m.n.302.233.gone: error: ' info "$odd.gone"
 # Only a model that is written or compared needs the data of its constants.
 sed 's/dense<2.500000e+00> : tensor<f32>/dense_resource<__elided__> : tensor<64x8xf32>/' \
   scale.mlir >elided.mlir
-expect 0 '512' info elided.mlir
+expect 0 'float32.64,8' info elided.mlir
 expect 0 'product' draw elided.mlir
 kept='dense_resource<__elided__> : tensor<64x8xf32>'
 expect 0 "$kept" opt elided.mlir -p strip-devices

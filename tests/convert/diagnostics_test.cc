@@ -255,7 +255,7 @@ TEST(ExportErrors, ModulesThatHoldNoOneGraph) {
 TEST(ExportErrors, ALaterFormatGivesBothNumbers) {
   constexpr std::string_view kMessage =
       "m.mlir: error: the IR has format version 7, but this graphlift reads up "
-      "to version 1";
+      "to version 2";
   ExpectRefused(
       "module attributes {graphlift.format = 7} {\n" + InGraph("") + "}",
       kMessage);
