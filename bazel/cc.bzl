@@ -7,12 +7,9 @@ def _precompiled(name, deps, copts):
     headers = Label(":" + name)
     path = "/".join(["$(BINDIR)", headers.workspace_root or ".", headers.package, name + ".pch"])
     enabled = Label(":precompile")
-
-    # MLIR's headers bring a few functions into each object, which need its libraries.
-    needs = [headers, Label("@graphlift_env//:mlir")]
     return {
         "copts": copts + select({enabled: ["-include-pch", path], "//conditions:default": []}),
-        "deps": deps + select({enabled: needs, "//conditions:default": []}),
+        "deps": deps + select({enabled: [headers], "//conditions:default": []}),
     }
 
 def cc_library(name, deps = [], copts = [], testonly = False, **attributes):

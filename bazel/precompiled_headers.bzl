@@ -32,11 +32,17 @@ def _precompiled_headers_impl(ctx):
         mnemonic = "Precompile",
     )
     context = cc_common.create_compilation_context(headers = depset([output]))
-    return [CcInfo(compilation_context = context)]
+
+    # MLIR's headers bring a few functions into each object, which need its libraries.
+    libraries = ctx.attr._mlir[CcInfo].linking_context
+    return [CcInfo(compilation_context = context, linking_context = libraries)]
 
 precompiled_headers = rule(
     implementation = _precompiled_headers_impl,
-    attrs = {"headers": attr.string_list()},
+    attrs = {
+        "headers": attr.string_list(),
+        "_mlir": attr.label(default = "@graphlift_env//:mlir"),
+    },
     fragments = ["cpp"],
     toolchains = ["@bazel_tools//tools/cpp:toolchain_type"],
 )
