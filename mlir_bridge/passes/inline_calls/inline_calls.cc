@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/graph/body_edit.h"
+#include "mlir_bridge/graph/generalize.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/inline_calls/planner.h"
 #include "mlir_bridge/passes/inline_calls/splice.h"
@@ -86,6 +87,17 @@ class InlineCalls : public impl::InlineCallsBase<InlineCalls> {
 
  private:
   absl::Status Apply(GraphEdit& edit) override {
+    hosts_.clear();
+    RETURN_IF_ERROR(InlineEverywhere(edit));
+    // Only now, since the planner holds on to the nodes of a callee.
+    for (const Body body : edit.bodies()) {
+      if (body.function() && hosts_.contains(body.function_name()))
+        GeneralizeIfNeeded(edit, body);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status InlineEverywhere(GraphEdit& edit) {
     Planner planner(edit);
     if (!edit.main()) {
       // A library alone does not tell which of its functions are needed.
@@ -104,6 +116,7 @@ class InlineCalls : public impl::InlineCallsBase<InlineCalls> {
   absl::Status InlineIn(Body body, Planner& planner, GraphEdit& graph) {
     ASSIGN_OR_RETURN(Outline outline, planner.Plan(body));
     if (outline.calls.empty()) return absl::OkStatus();
+    if (body.function()) hosts_.insert(body.function_name());
     BodyEdit edit(body, graph);
     llvm::StringSet<> named;
     if (!body.function()) {
@@ -131,6 +144,8 @@ class InlineCalls : public impl::InlineCallsBase<InlineCalls> {
     host.cloner.Finish();
     return absl::OkStatus();
   }
+
+  llvm::StringSet<> hosts_;  // The functions that have gained nodes.
 };
 
 }  // namespace
