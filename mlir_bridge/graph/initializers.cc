@@ -1,5 +1,6 @@
 #include "mlir_bridge/graph/initializers.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -80,12 +81,20 @@ bool PassesOnHandle(mlir::Operation* node) {
          DataTypeOf(node->getResultTypes()[0]) == proto::DT_RESOURCE;
 }
 
+// How many handles have been followed through each node that passes them on.
+using Traffic = llvm::DenseMap<mlir::Operation*, int>;
+
 // The nodes that get the handle, as an op's first input or as an argument.
-llvm::SetVector<mlir::Operation*> UsersOfHandle(mlir::Operation* resource) {
+llvm::SetVector<mlir::Operation*> UsersOfHandle(mlir::Operation* resource,
+                                                Traffic& traffic) {
+  // A `Merge` would else pair each of its inputs with each of its users.
+  constexpr int kMostHandles = 64;
   llvm::SetVector<mlir::Operation*> users;
   users.insert(resource);
   for (size_t i = 0; i < users.size(); ++i) {
-    if (i != 0 && !PassesOnHandle(users[i])) continue;
+    if (i != 0 &&
+        (!PassesOnHandle(users[i]) || ++traffic[users[i]] > kMostHandles))
+      continue;
     for (mlir::OpOperand* use : UsesOf(users[i])) {
       const bool is_value =
           SetsVariable(use->getOwner()) && use->getOperandNumber() != 0;
@@ -121,9 +130,10 @@ std::vector<Initializer> FindInitializers(const Graph& graph, Body body) {
   if (resources.empty()) return initializers;
   Deed setting(graph, SetsVariable);
   Deed filling(graph, FillsOtherResource);
+  Traffic traffic;
   for (mlir::Operation* resource : resources) {
     Deed& deed = IsVariable(resource) ? setting : filling;
-    for (mlir::Operation* user : UsersOfHandle(resource)) {
+    for (mlir::Operation* user : UsersOfHandle(resource, traffic)) {
       if (user != resource && tfg::IsNode(user) && deed.IsDoneBy(user))
         initializers.push_back({resource, user});
     }
@@ -153,11 +163,22 @@ std::vector<Initializer> FindLostInitializers(
   return lost;
 }
 
-std::string DescribeLoss(llvm::ArrayRef<Initializer> lost) {
-  return absl::StrCat(
-      "the initializer ", Quoted(tfg::NodeName(lost[0].node)),
-      " is dropped, so nothing fills ", Quoted(tfg::NodeName(lost[0].resource)),
-      lost.size() > 1 ? absl::StrCat(" and ", lost.size() - 1, " more") : "");
+std::vector<std::string> DescribeLosses(std::vector<Initializer> lost) {
+  const auto variables = std::ranges::stable_partition(
+      lost, [](Initializer each) { return !IsVariable(each.resource); });
+  const llvm::ArrayRef<Initializer> all = lost;
+  std::vector<std::string> causes;
+  for (const auto kind :
+       {all.drop_back(variables.size()), all.take_back(variables.size())}) {
+    if (kind.empty()) continue;
+    causes.push_back(absl::StrCat(
+        "the initializer ", Quoted(tfg::NodeName(kind[0].node)),
+        " is dropped, so nothing fills ",
+        Quoted(tfg::NodeName(kind[0].resource)),
+        kind.size() > 1 ? absl::StrCat(" and ", kind.size() - 1, " more")
+                        : ""));
+  }
+  return causes;
 }
 
 }  // namespace graphlift

@@ -27,8 +27,9 @@ std::vector<Initializer> FindLostInitializers(
     const Graph& graph, Body body,
     llvm::function_ref<bool(mlir::Operation*)> stays);
 
-// Names the first of them, which must be there, and counts the others.
-std::string DescribeLoss(llvm::ArrayRef<Initializer> lost);
+// A cause for the variables and one for the other resources, so that neither
+// hides the other. Each names the first of its kind and counts the rest.
+std::vector<std::string> DescribeLosses(std::vector<Initializer> lost);
 
 }  // namespace graphlift
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -70,6 +71,34 @@ TEST(Entry, PruningNamesALostInitializer) {
                  {.outputs = {"y"}, .control_outputs = {"fill"}, .prune = true})
           .warnings,
       "");
+}
+
+TEST(Entry, AVariablesInitializerDoesNotHideATables) {
+  const std::string graph = R"(
+      node { name: "k" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }
+      node { name: "v" op: "VarHandleOp" attr { key: "dtype" value { type: DT_INT32 } } }
+      node { name: "set" op: "AssignVariableOp" input: ["v", "k"] }
+      node { name: "table" op: "HashTableV2" }
+      node { name: "fill" op: "LookupTableImportV2" input: ["table", "k", "k"] })";
+  const std::string warnings =
+      ImportText(graph, {.outputs = {"v", "table"}, .prune = true}).warnings;
+  EXPECT_THAT(warnings, HasSubstr("'fill'"));
+  EXPECT_THAT(warnings, HasSubstr("'set'"));
+}
+
+TEST(Entry, OnlySoManyHandlesAreFollowedThroughOneMerge) {
+  std::string graph = R"(
+      node { name: "k" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }
+      node { name: "fill" op: "LookupTableImportV2" input: ["any", "k", "k"] })";
+  std::string inputs;
+  for (int i = 0; i < 100; ++i) {
+    absl::StrAppend(&graph, "node { name: 't", i, "' op: 'HashTableV2' }");
+    absl::StrAppend(&inputs, " input: 't", i, "'");
+  }
+  absl::StrAppend(&graph, "node { name: 'any' op: 'Merge'", inputs, R"(
+      attr { key: "T" value { type: DT_RESOURCE } } attr { key: "N" value { i: 100 } } })");
+  EXPECT_THAT(ImportText(graph, {.outputs = {"any"}, .prune = true}).warnings,
+              HasSubstr("nothing fills 't0' and 63 more"));
 }
 
 }  // namespace

@@ -93,7 +93,8 @@ class GraphBuilder {
     const std::vector<Initializer> lost = FindLostInitializers(
         graph_, Body(source_.function),
         [&](mlir::Operation* node) { return ops_.contains(node); });
-    if (!lost.empty()) losses_.NoteCause(DescribeLoss(lost));
+    for (const std::string& cause : DescribeLosses(lost))
+      losses_.NoteCause(cause);
   }
 
   void AddArguments() {

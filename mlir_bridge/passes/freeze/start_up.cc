@@ -117,8 +117,8 @@ class StartUp {
         });
     std::erase_if(lost,
                   [](Initializer each) { return IsVariable(each.resource); });
-    if (lost.empty()) return;
-    edit_.report().Warn(DescribeLoss(lost) + "; the init op does not run it");
+    for (const std::string& cause : DescribeLosses(lost))
+      edit_.report().Warn(cause + "; the init op does not run it");
   }
 
   absl::Status RestoreTable(const RestoredTable& table) {

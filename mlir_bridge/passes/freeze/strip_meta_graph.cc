@@ -39,7 +39,8 @@ void WarnOfLosses(GraphEdit& edit, const std::vector<std::string>& kept) {
   const std::vector<Initializer> lost = FindLostInitializers(
       edit, nodes.body(),
       [&](mlir::Operation* node) { return liveness.IsLive(node); });
-  if (!lost.empty()) edit.report().Warn(DescribeLoss(lost) + kAdvice);
+  for (const std::string& cause : DescribeLosses(lost))
+    edit.report().Warn(cause + kAdvice);
 
   std::vector<proto::AssetFileDef> assets(
       edit.meta_graph().asset_file_def().begin(),

@@ -1,6 +1,5 @@
 #include "mlir_bridge/passes/prune/prune_model.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -169,16 +168,9 @@ class GraphPruner {
 
   void WarnOfLostInitializers(
       llvm::function_ref<bool(mlir::Operation*)> stays) {
-    std::vector<Initializer> lost = FindLostInitializers(edit_, graph_, stays);
-    const auto variables = std::ranges::stable_partition(
-        lost, [](Initializer each) { return !IsVariable(each.resource); });
-    const llvm::ArrayRef<Initializer> all = lost;
-    for (const auto kind :
-         {all.drop_back(variables.size()), all.take_back(variables.size())}) {
-      if (kind.empty()) continue;
-      edit_.report().Warn(DescribeLoss(kind) +
-                          "; name it among the outputs to keep it");
-    }
+    for (const std::string& cause :
+         DescribeLosses(FindLostInitializers(edit_, graph_, stays)))
+      edit_.report().Warn(cause + "; name it among the outputs to keep it");
   }
 
   absl::Status Cut() {
