@@ -22,6 +22,25 @@ TRAITS = {
     "AttrSizedResultSegments": ("resultSegmentSizes", "kResultGroups"),
     "SameOperandsAndResultTypeResolveRef": ("", "kRefusesRefs"),
 }
+# Their verifiers also refuse an operand of a `_REF` type, by rules that no header shows.
+REFUSE_REFS = {
+    "BroadcastGradientArgs",
+    "Conv2D",
+    "Conv3D",
+    "CrossReplicaSum",
+    "Cumprod",
+    "Cumsum",
+    "CumulativeLogsumexp",
+    "InplaceAdd",
+    "MatrixBandPart",
+    "Reshape",
+    "Select",
+    "Slice",
+    "SoftmaxCrossEntropyWithLogits",
+    "StopGradient",
+    "XlaBroadcastHelper",
+    "XlaSetDynamicDimensionSize",
+}
 
 
 def op_classes(header: str) -> Iterator[tuple[str, str]]:
@@ -60,6 +79,8 @@ def derived_attributes(op: op_def_pb2.OpDef | None, body: str) -> Iterator[tuple
     for name, kind in kinds.items():
         yield name, sources[kind] if name in others else "kArguments"
     yield from (entry for trait, entry in TRAITS.items() if trait in body)
+    if op.name in REFUSE_REFS:
+        yield "", "kRefusesRefs"
 
 
 def main() -> None:

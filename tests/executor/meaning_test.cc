@@ -54,6 +54,20 @@ TEST(Variables, TwoReadsDoNotLookAlike) {
   EXPECT_EQ(Attr(Exported(text), "new", "name"), "absent");
 }
 
+TEST(Variables, NoRefReachesAnOpWhoseVerifierRefusesIt) {
+  const auto read_by = [](const char* op) {
+    return ImportText(absl::Substitute(R"(
+        node { name: "v" op: "VariableV2" attr { key: "dtype" value { type: DT_INT32 } } }
+        node { name: "y" op: "$0" input: ["v", "v"] attr { key: "T" value { type: DT_INT32 } } })",
+                                       op))
+        .text;
+  };
+  EXPECT_THAT(read_by("Mul"), HasSubstr("int32ref"));
+  for (const char* op : {"Reshape", "Cumsum"}) {
+    EXPECT_THAT(read_by(op), HasSubstr("(tensor<*xi32>, tensor<*xi32>)")) << op;
+  }
+}
+
 Outcome WithValue(const std::string& value) {
   return ImportText(
       absl::StrCat(R"(node { name: "n" op: "NoOp" attr { key: "_a" value {)",
