@@ -69,6 +69,12 @@ void StagedFolder::InheritAccessOf(const fs::path& entry) {
       FileDescriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW)));
 }
 
+absl::Status StagedFolder::AddFolder(const fs::path& entry) {
+  if (!MakeFolder((path_ / entry).c_str())) return SystemError("cannot write");
+  InheritAccessOf(entry);
+  return absl::OkStatus();
+}
+
 absl::Status StagedFolder::CopyFile(const fs::path& from,
                                     const fs::path& entry) {
   constexpr size_t kBlock = 16 << 20;
@@ -99,8 +105,7 @@ absl::Status StagedFolder::Copy(const fs::path& source, const fs::path& name) {
     } else if (fs::is_symlink(status)) {
       RETURN_IF_ERROR(AtPlace(CopyLink(from, source, to), from.native()));
     } else if (fs::is_directory(status)) {
-      if (!MakeFolder(to.c_str())) return SystemError("cannot write");
-      InheritAccessOf(entry);
+      RETURN_IF_ERROR(AddFolder(entry));
       const auto children = ListFolder(from);
       RETURN_IF_ERROR(AtPlace(children.status(), from.native()));
       for (const fs::path& child : *children) pending.push_back(entry / child);

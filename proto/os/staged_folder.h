@@ -26,6 +26,9 @@ class StagedFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
+  // Makes `path() / entry`, with the access of the folder that it replaces.
+  absl::Status AddFolder(const std::filesystem::path& entry);
+
   // Copies `source / name`, a file or a folder, to `path() / name`. `source` is
   // absolute and has no links in it. A link that leads out of it is refused.
   absl::Status Copy(const std::filesystem::path& source,

@@ -7,7 +7,6 @@
 #include "proto/base/status.h"
 #include "proto/checkpoint/checkpoint_files.h"
 #include "proto/checkpoint/write_checkpoint.h"
-#include "proto/os/descriptor.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift {
@@ -57,15 +56,12 @@ absl::StatusOr<FolderCheckpoint> FolderCheckpoint::Plan(
 
 absl::Status FolderCheckpoint::Stage(StagedFolder& staged,
                                      const std::string& shown) const {
-  const fs::path prefix = staged.path() / kSavedModelPrefix;
+  RETURN_IF_ERROR(staged.AddFolder(fs::path(kSavedModelPrefix).parent_path()));
   if (!source_shards_) {
     return WriteCheckpoint(
-        tensors_, prefix,
+        tensors_, staged.path() / kSavedModelPrefix,
         {.shown_prefix = absl::StrCat(shown, kSavedModelPrefix)});
   }
-  std::error_code error;
-  fs::create_directory(prefix.parent_path(), error);
-  if (error) return SystemError("cannot write", error.value());
   for (int shard = 0; shard < *source_shards_; ++shard) {
     RETURN_IF_ERROR(staged.Copy(
         source_, ShardPath(kSavedModelPrefix, shard, *source_shards_)));

@@ -149,3 +149,12 @@ truncate -s 5 saved_model/variables/variables.index
 expect 0 'saved_model/variables/variables.index: warning: *Kind: SavedModel*' info saved_model
 cp v1 lone
 expect 0 'lone: warning: this is a V1 checkpoint*Kind: MetaGraph*' info lone.meta
+
+# variables/ keeps its access, whether its files are written or copied.
+quietly import keras --variables -o shared.mlir
+quietly export shared.mlir -o shared/
+chmod 2770 shared/variables
+quietly export shared.mlir -o shared/
+[[ $(stat -c %a shared/variables) == 2770 ]]
+quietly export shared.mlir -o shared/ --from keras
+[[ $(stat -c %a shared/variables) == 2770 ]]
