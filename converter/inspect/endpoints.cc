@@ -41,7 +41,8 @@ bool UpdatesVariable(std::string_view op) {
   absl::ConsumePrefix(&op, "Resource");
   return op.starts_with("Apply") || op.starts_with("SparseApply") ||
          op.starts_with("Assign") ||
-         (op.starts_with("Scatter") && op != "ScatterNd");
+         (op.starts_with("Scatter") && op != "ScatterNd" &&
+          op != "ScatterNdNonAliasingAdd");
 }
 
 // Whether the node trains, saves or logs, so that what it feeds does too.
@@ -238,8 +239,10 @@ std::vector<int> GuessOutputs(const GraphView& graph,
       ends.push_back(i);
     }
   }
+  // The gradient of what is linear in an input does not depend on that input.
+  const auto is_derived = [&](int end) { return !flows[end].gradient.empty(); };
   // The others are stray reads and constants.
-  Prefer(ends, [&](int end) { return flows[end].is_fed; });
+  Prefer(ends, [&](int end) { return flows[end].is_fed || is_derived(end); });
   std::ranges::stable_sort(ends, std::greater(),
                            [&](int end) { return flows[end].depth; });
   // A graph that was never pruned is littered with what Python made in passing.
@@ -247,7 +250,9 @@ std::vector<int> GuessOutputs(const GraphView& graph,
         return flow.is_upkeep || !flow.gradient.empty();
       })) {
     constexpr size_t kMostGuesses = 10;
-    Prefer(ends, [&](int end) { return flows[end].is_fed_values; });
+    Prefer(ends, [&](int end) {
+      return flows[end].is_fed_values || is_derived(end);
+    });
     Prefer(ends, [&](int end) { return graph[end].op() != "Exit"; });
     ends.resize(std::min(ends.size(), kMostGuesses));
   }

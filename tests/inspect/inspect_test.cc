@@ -156,6 +156,14 @@ TEST(DescribeTest, AGradientThatTrainsNothingGivesOutputs) {
       Node("update", "ResourceApplyAdam", "'w', 'gradients_1/w'");
   EXPECT_THAT(Names(ModelOf(field + training), "outputs"),
               ElementsAre("force", "energy"));
+  const std::string scattered =
+      gradient + Node("force", "ScatterNdNonAliasingAdd", "'gradients/x'");
+  EXPECT_THAT(Names(ModelOf(scattered), "outputs"),
+              ElementsAre("force", "energy"));
+  const std::string constant = field + Node("gradients_1/x", "Const") +
+                               Node("hessian", "Neg", "'gradients_1/x'");
+  EXPECT_THAT(Names(ModelOf(constant), "outputs"),
+              ElementsAre("force", "energy", "hessian"));
 }
 
 TEST(DescribeTest, HandlesOfVariablesAreInputsOnlyIfNothingElseIs) {
