@@ -65,13 +65,15 @@ absl::Status Refuse(const Parts&... cause) {
   return Invalid(cause..., "; choose another name");
 }
 
+absl::Status RefuseCompanion(const fs::path& file, const std::string& input) {
+  return Refuse("this would replace ", Quoted(file.native()), ", which ",
+                InputName(input), " needs");
+}
+
 absl::Status CheckCompanions(const FileSet& replaced,
                              const std::string& input) {
   for (const fs::path& file : CompanionsOf(InputPath(input))) {
-    if (replaced.Contains(file)) {
-      return Refuse("this would replace ", Quoted(file.native()), ", which ",
-                    InputName(input), " needs");
-    }
+    if (replaced.Contains(file)) return RefuseCompanion(file, input);
   }
   return absl::OkStatus();
 }
@@ -103,16 +105,24 @@ absl::Status CheckFile(const PlannedOutput& output,
 absl::Status CheckFolder(const PlannedOutput& output,
                          const std::vector<std::string>& inputs) {
   const FileSet replaced(FilesReplacedIn(output.path, output.copy_from));
+  if (replaced.empty()) return absl::OkStatus();
+  std::error_code error;
+  const fs::path folder = fs::canonical(output.path, error);
+  // A copy that is made of hard links, or of links into one store, loses
+  // nothing with this folder.
+  const auto is_lost = [&](const fs::path& file) {
+    return replaced.Contains(file) &&
+           IsWithin(fs::canonical(file, error), folder);
+  };
   for (const std::string& input : inputs) {
-    // A copy that is made of hard links, or of links into one store, loses
-    // nothing with this folder.
-    std::error_code error;
-    const fs::path file = fs::canonical(MainFileOf(InputPath(input)), error);
-    if (!replaced.Contains(file) ||
-        !IsWithin(file, fs::canonical(output.path, error)))
-      continue;
-    if (input != output.edits || !DescribesMessage(file.filename()))
+    const fs::path main = fs::canonical(MainFileOf(InputPath(input)), error);
+    if (is_lost(main)) {
+      if (input == output.edits && DescribesMessage(main.filename())) continue;
       return Refuse("this would replace its own input, ", InputName(input));
+    }
+    for (const fs::path& file : CompanionsOf(InputPath(input))) {
+      if (is_lost(file)) return RefuseCompanion(file, input);
+    }
   }
   return absl::OkStatus();
 }
@@ -143,7 +153,13 @@ absl::Status CheckCheckpoint(const PlannedOutput& output) {
   const FileSet replaced(output.path.ends_with('/')
                              ? FilesReplacedIn(output.path, output.copy_from)
                              : std::vector<fs::path>{output.path});
-  for (const fs::path& file : CompanionsOf(*prefix + ".meta")) {
+  std::vector<fs::path> files = CompanionsOf(*prefix + ".meta");
+  // The state file, if that is how the checkpoint was found.
+  const fs::path named = output.checkpoint;
+  files.push_back(named.filename() == kStateFile && !IsFolder(named)
+                      ? named
+                      : named / kStateFile);
+  for (const fs::path& file : files) {
     if (replaced.Contains(file))
       return Refuse("this would replace ", Quoted(file.native()),
                     " of the checkpoint");

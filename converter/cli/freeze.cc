@@ -41,10 +41,13 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::StatusOr<EntryOptions> entry =
       flags.entry.Options({.function = flags.function});
   if (!entry.ok()) return entry.status();
-  const absl::Status spared = flags.input.CheckSpared(
-      flags.model, {.path = flags.output,
-                    .copy_from = flags.written.Options().copy_from,
-                    .checkpoint = flags.checkpoint});
+  // A frozen folder keeps no variables, even where it is its own source.
+  const std::string copy_from =
+      flags.output.ends_with('/') ? "" : flags.written.Options().copy_from;
+  const absl::Status spared =
+      flags.input.CheckSpared(flags.model, {.path = flags.output,
+                                            .copy_from = copy_from,
+                                            .checkpoint = flags.checkpoint});
   if (!spared.ok()) return spared;
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();

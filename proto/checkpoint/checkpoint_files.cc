@@ -25,7 +25,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view kIndexSuffix = ".index";
 constexpr std::string_view kMetaSuffix = ".meta";
 constexpr std::string_view kShardSuffix = ".data-#####-of-#####";
-constexpr std::string_view kStateFile = "checkpoint";
 
 // `path` without an ending like `pattern`, in which "#" stands for a digit.
 std::optional<std::string> WithoutEnding(std::string_view path,

@@ -22,6 +22,9 @@ inline constexpr int kBundleVersion = 1;
 // The prefix within a SavedModel's folder.
 inline constexpr std::string_view kSavedModelPrefix = "variables/variables";
 
+// The file that names the latest checkpoint of its folder.
+inline constexpr std::string_view kStateFile = "checkpoint";
+
 std::string IndexPath(std::string_view prefix);
 std::string ShardPath(std::string_view prefix, int shard, int shard_count);
 

@@ -10,9 +10,11 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "google/protobuf/any.pb.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/descriptor.pb.h"
@@ -147,6 +149,12 @@ std::string NoSuchField(std::string_view type_name, std::string_view field) {
   return cause;
 }
 
+// As in `9: 1` or `9 {`, and unlike a stray value.
+bool StartsFieldByNumber(llvm::StringRef text) {
+  text = text.ltrim("0123456789").ltrim();
+  return text.starts_with(":") || text.starts_with("{");
+}
+
 // Gives the place, from its first colon on, and the cause.
 std::pair<std::string, std::string> Explain(const Complaint& complaint,
                                             std::string_view text) {
@@ -174,6 +182,15 @@ std::pair<std::string, std::string> Explain(const Complaint& complaint,
               complaint.IsOfRepetition()) &&
              parts.size() > 2) {
     back_to(parts[1]);
+  } else if (int number = 0;
+             absl::SimpleAtoi(
+                 absl::StripPrefix(said, "Expected identifier, got: "),
+                 &number) &&
+             StartsFieldByNumber(text.substr(offset))) {
+    cause = absl::StrCat(
+        "field ", number,
+        " has a number for a name, which is how DebugString prints a field "
+        "that it does not know; use the binary file");
   } else if (said.starts_with("Interpreting non ascii")) {
     cause =
         "a character that is not ASCII, such as a curly quote, stands outside "

@@ -26,6 +26,9 @@ TEST_F(OtherTools, DebugStringsAreRead) {
             Wire("node { name: 'goo.gle/debugstr' }"));
   EXPECT_THAT(ErrorOf(Read("goo.gle/debugstr node { nmae: 'x' }")),
               StartsWith("in:1:25: error: NodeDef has no field 'nmae'"));
+  for (const char* text : {"node { 99: 1 }", "node { 99 { 1: 2 } }"})
+    EXPECT_THAT(ErrorOf(Read(text)), HasSubstr("DebugString")) << text;
+  EXPECT_THAT(ErrorOf(Read("node { name: 'x' 99 }")), HasSubstr("identifier"));
 }
 
 TEST_F(OtherTools, TheLargestFloatInJsonIsWithinPythonsRange) {

@@ -60,3 +60,12 @@ refuses 'its own input' "$saved" -o "$saved/"
 index=$training/model-7.index
 refuses "$index" "$training/model-7.meta" --outputs=bias/read -o "$index"
 refuses "$index" graph.mlir --outputs=bias/read --checkpoint="$training" -o "$index"
+for named in "$training" "$training/checkpoint"; do
+  refuses 'would replace' graph.mlir --outputs=bias/read --checkpoint="$named" -o "$training/checkpoint"
+done
+"$graphlift" import "$saved" -o saved.mlir
+refuses 'would replace' saved.mlir --checkpoint="$saved" --from="$saved" -o "$saved/"
+mkdir linked
+cp "$saved/saved_model.pb" linked
+ln -s "../$saved/variables" linked
+refuses "which 'linked' needs" linked -o "$saved/"
