@@ -20,14 +20,15 @@ def registered_ops() -> op_def_pb2.OpList:
 
 
 def keep_signature_only(op: op_def_pb2.OpDef) -> None:
-    for field in ("summary", "description", "deprecation"):
+    for field in ("summary", "description"):
         op.ClearField(field)
+    if op.HasField("deprecation"):
+        op.deprecation.ClearField("explanation")
     for arg in (*op.input_arg, *op.output_arg):
         arg.ClearField("description")
         arg.ClearField("experimental_full_type")
     for attr in op.attr:
         attr.ClearField("description")
-        attr.ClearField("allowed_values")
 
 
 def main() -> None:

@@ -5,6 +5,7 @@
 #include "converter/executor/executor.h"
 #include "converter/export/export_model.h"
 #include "converter/import/import_model.h"
+#include "graphlift/passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir_bridge/dialect/tf_executor.h"
@@ -58,8 +59,14 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
   }
   ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
                    ImportModel(model, options.ops, options.warn, context));
-  if (options.dialect == Dialect::kExecutor)
-    return executor::FromTfg(*module, entry, options.warn);
+  if (options.infer_shapes) {
+    RETURN_IF_ERROR(
+        RunPipeline(*module, "infer-shapes", {.warn = options.warn}));
+  }
+  if (options.dialect == Dialect::kExecutor) {
+    return executor::FromTfg(*module,
+                             {entry, options.warn, options.infer_shapes});
+  }
   RETURN_IF_ERROR(AtPlace(LiftCheckpoint(model, *module), model.source().path));
   return module;
 }

@@ -80,10 +80,16 @@ absl::StatusOr<Model> FreezeIn(mlir::MLIRContext& context, const Model& model,
   steps.push_back(
       passes::createBindVariables({.checkpoint = options.checkpoint}));
   steps.push_back(passes::createInlineCalls());
+  steps.push_back(passes::createFoldConstants());
+  steps.push_back(passes::createInlineCalls());  // The branches that are taken.
   steps.push_back(passes::createDropIdleControl());
   steps.push_back(options.kind == ModelKind::kGraphDef
                       ? passes::createStripMetaGraph()
                       : passes::createPrune());
+  if (llvm::any_of(options.entry.inputs, [](const EntryInput& input) {
+        return input.shape.has_value();
+      }))
+    steps.push_back(passes::createInferShapes({.annotate = true}));
   RETURN_IF_ERROR(RunPasses(*module, std::move(steps),
                             {.ops = options.ops,
                              .warn = options.warn,

@@ -5,61 +5,24 @@
 #include <utility>
 #include <vector>
 
-#include "converter/api/lockless_context.h"
+#include "converter/api/load_input.h"
 #include "converter/executor/executor.h"
 #include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/io/write_ir.h"
 #include "mlir_bridge/values/elided.h"
-#include "mlir_bridge/values/message_attr.h"
-#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/encode_model.h"
 #include "proto/formats/open_input.h"
 #include "proto/os/output_file.h"
-#include "proto/saved_model/model_checkpoint.h"
 
 namespace graphlift {
 namespace {
 
 using OwningModule = mlir::OwningOpRef<mlir::ModuleOp>;
-
-absl::StatusOr<OwningModule> Decode(const InputFile& input,
-                                    mlir::MLIRContext* context) {
-  mlir::DialectRegistry registry;
-  RegisterDialects(registry);
-  context->appendDialectRegistry(registry);
-  return DecodeIr(input, context);
-}
-
-absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
-                                      const LoadOptions& options) {
-  LocklessContext context;
-  ASSIGN_OR_RETURN(const OwningModule module, Decode(input, &context));
-  if (options.allow_elided) MarkElided(*module);
-  ASSIGN_OR_RETURN(const Model model,
-                   Export(*module, {.ops = options.ops,
-                                    .assume_verified = true,
-                                    .warn = options.read.warn}));
-  ModelSource source = model.source();
-  for (const mlir::ModuleOp graph : GraphModules(*module)) {
-    RETURN_IF_ERROR(AtPlace(
-        Within(LowerMessage(graph->getAttr(kOpsAttr), /*depth=*/0, source.ops),
-               "attribute", kOpsAttr),
-        input.path));
-  }
-  return Model(model.kind(), model.bytes(), std::move(source));
-}
-
-absl::StatusOr<Model> Load(const InputFile& input, const LoadOptions& options) {
-  ASSIGN_OR_RETURN(const Model model, HoldsMlir(input)
-                                          ? DecodeAndExport(input, options)
-                                          : DecodeModel(input, options.read));
-  return ApplyReadOptions(model, options.read);
-}
 
 void WarnOfLargeText(const std::vector<Weight>& weights,
                      const std::string& path, const WarningHandler& warn) {
@@ -121,7 +84,7 @@ absl::Status Write(mlir::ModuleOp module, const std::string& path,
 absl::StatusOr<OwningModule> ReadIr(const std::string& path,
                                     mlir::MLIRContext* context) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
-  if (HoldsMlir(input)) return Decode(input, context);
+  if (HoldsMlir(input)) return DecodeInput(input, context);
   ASSIGN_OR_RETURN(const Model model, DecodeModel(input, {}));
   return AtPlace(model.bytes().empty()
                      ? Invalid("it is empty, and so holds no graph")
@@ -133,7 +96,8 @@ absl::StatusOr<OwningModule> ReadIr(const std::string& path,
 absl::StatusOr<OwningModule> ParseIr(std::string bytes,
                                      mlir::MLIRContext* context,
                                      const std::string& name) {
-  return Decode({.path = name, .bytes = MoveToCord(std::move(bytes))}, context);
+  return DecodeInput({.path = name, .bytes = MoveToCord(std::move(bytes))},
+                     context);
 }
 
 absl::Status WriteIr(mlir::ModuleOp module, const std::string& path,
@@ -160,7 +124,7 @@ absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
 absl::StatusOr<Model> LoadModel(const std::string& path,
                                 const LoadOptions& options) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
-  return Load(input, options);
+  return LoadInput(input, options);
 }
 
 absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
@@ -173,7 +137,7 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   // steps of an import.
   if (HoldsMlir(input) && !read.graph_only && read.tags.empty() &&
       !read.variables && read.checkpoint.empty() && options.ops.op().empty()) {
-    ASSIGN_OR_RETURN(loaded.module, Decode(input, context));
+    ASSIGN_OR_RETURN(loaded.module, DecodeInput(input, context));
     ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(*loaded.module));
     if (kind == ModuleKind::kExecutor) {
       ASSIGN_OR_RETURN(
@@ -185,7 +149,7 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   }
   LoadOptions lenient = options;
   lenient.allow_elided = true;
-  ASSIGN_OR_RETURN(const Model model, Load(input, lenient));
+  ASSIGN_OR_RETURN(const Model model, LoadInput(input, lenient));
   ImportOptions import = {.ops = model.source().ops, .warn = options.read.warn};
   import.ops.MergeFrom(options.ops);
   ASSIGN_OR_RETURN(loaded.module, Import(model, context, import));

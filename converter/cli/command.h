@@ -33,6 +33,7 @@ Command AddDraw(CLI::App& app);
 Command AddFreeze(CLI::App& app);
 Command AddOpt(CLI::App& app);
 Command AddDiff(CLI::App& app);
+Command AddCheck(CLI::App& app);
 
 // Prints an error or a warning of the library on standard error, with flags
 // in place of the options that it names.

@@ -17,6 +17,7 @@
 #include "converter/cli/flags.h"
 #include "graphlift/inspect.h"
 #include "graphlift/model_file.h"
+#include "graphlift/shapes.h"
 #include "llvm/Support/Program.h"
 
 namespace graphlift::cli {
@@ -26,6 +27,7 @@ struct Flags {
   std::string model;
   std::string output = "-";
   InputFlags input;
+  bool infer_shapes = false;
   DrawOptions draw = {.warn = PrintMessage};
 };
 
@@ -91,7 +93,9 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   if (!options.ok()) return options.status();
   options->allow_elided = true;
   flags.draw.ops = options->ops;
-  const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
+  absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
+  if (model.ok() && flags.infer_shapes)
+    model = InferShapes(*model, {.ops = options->ops});
   if (!model.ok()) return model.status();
   absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
   if (!picture.ok()) return picture.status();
@@ -136,6 +140,8 @@ Command AddDraw(CLI::App& app) {
       ->add_option("--function", flags->draw.function,
                    "Draw this function instead of the main graph")
       ->type_name("NAME");
+  parser->add_flag("--infer-shapes", flags->infer_shapes,
+                   "Show the shapes that the inputs imply");
   flags->input.AddTo(*parser);
   return {parser, [flags] { return Run(*flags); }};
 }

@@ -3,6 +3,7 @@
 
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
+#include "graphlift/check.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
 
@@ -17,6 +18,18 @@ struct Flags {
   EntryNodes entry = EntryNodes::kPlaceholders;
 };
 
+// Checking takes longer than exporting, so a large graph is left to `check`.
+bool IsQuickToCheck(mlir::ModuleOp module) {
+  constexpr int kMostOps = 8000;
+  int count = 0;
+  return !module
+              .walk([&](mlir::Operation*) {
+                return ++count > kMostOps ? mlir::WalkResult::interrupt()
+                                          : mlir::WalkResult::advance();
+              })
+              .wasInterrupted();
+}
+
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::Status spared = flags.input.CheckSpared(
       flags.ir,
@@ -26,13 +39,15 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!options.ok()) return options.status();
   auto module = ReadIr(flags.ir, NewContext());
   if (!module.ok()) return module.status();
-  absl::StatusOr<Model> model =
-      Export(module->release(), {.ops = options->ops,
-                                 .assume_verified = true,
-                                 .entry = flags.entry,
-                                 .warn = PrintMessage});
+  const mlir::ModuleOp ir = module->release();
+  absl::StatusOr<Model> model = Export(ir, {.ops = options->ops,
+                                            .assume_verified = true,
+                                            .entry = flags.entry,
+                                            .warn = PrintMessage});
   if (model.ok()) model = SelectFromModel(*model, options->read);
   if (!model.ok()) return model.status();
+  if (IsQuickToCheck(ir))
+    WarnOfProblems(ir, {.ops = options->ops}, PrintMessage);
   return DoneUnless(WriteModel(*model, flags.output, flags.model.Options()));
 }
 

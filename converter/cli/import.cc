@@ -77,6 +77,8 @@ Command AddImport(CLI::App& app) {
                               "Lift the values in the model's checkpoint too");
   flags->input.AddCheckpointTo(*parser);
   flags->ir.AddTo(*parser);
+  parser->add_flag("--infer-shapes", flags->import.infer_shapes,
+                   "Give each tensor the shape that the inputs imply");
   AddDialectFlags(*parser, *flags);
   return {parser, [flags] { return Run(*flags); }};
 }

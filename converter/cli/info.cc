@@ -1,9 +1,11 @@
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
 #include "graphlift/inspect.h"
+#include "graphlift/shapes.h"
 
 namespace graphlift::cli {
 namespace {
@@ -12,6 +14,7 @@ struct Flags {
   std::string model;
   InputFlags input;
   DescribeOptions describe;
+  bool infer_shapes = false;
 };
 
 absl::StatusOr<ExitStatus> Run(Flags flags) {
@@ -20,7 +23,13 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   options->allow_elided = true;
   flags.describe.ops = options->ops;
   flags.describe.warn = PrintMessage;
-  const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
+  absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
+  if (model.ok() && flags.infer_shapes) {
+    auto layers = MeasureLayers(*model, {.ops = options->ops});
+    if (!layers.ok()) return layers.status();
+    flags.describe.layers = *std::move(layers);
+    model = InferShapes(*model, {.ops = options->ops});
+  }
   if (!model.ok()) return model.status();
   const absl::StatusOr<std::string> text =
       DescribeModel(*model, flags.describe);
@@ -39,6 +48,9 @@ Command AddInfo(CLI::App& app) {
                    "A model or MLIR, or - for standard input")
       ->required();
   parser->add_flag("--json", flags->describe.json, "Write JSON");
+  parser->add_flag("--infer-shapes", flags->infer_shapes,
+                   "Show inferred shapes, and each layer's parameters and "
+                   "multiply-adds");
   flags->input.AddTo(*parser);
   flags->input.AddCheckpointTo(
       *parser, "List this checkpoint instead of the model's own");

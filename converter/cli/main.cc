@@ -29,10 +29,12 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = {
-      AddImport(app), AddExport(app), AddRoundTrip(app), AddDiff(app),
-      AddInfo(app),   AddDraw(app),   AddOpt(app),       AddFreeze(app),
+      AddImport(app), AddExport(app), AddRoundTrip(app),
+      AddDiff(app),   AddInfo(app),   AddDraw(app),
+      AddOpt(app),    AddFreeze(app), AddCheck(app),
   };
-  app.footer("Exit status: 0 done or equal, 1 different, 2 error.");
+  app.footer(
+      "Exit status: 0 done, equal or sound, 1 different or unsound, 2 error.");
   try {
     const std::vector<std::string> arguments =
         RespellTensorFlowFlags({argv + std::min(argc, 1), argv + argc}, app);

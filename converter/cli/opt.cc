@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
+#include "graphlift/check.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
 #include "graphlift/passes.h"
@@ -92,6 +93,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!flags.is_quiet) run.report = PrintReport;
   if (absl::Status status = RunPipeline(module, pipeline, run); !status.ok())
     return status;
+  WarnOfProblems(module, {.ops = options->ops}, PrintMessage);
   return DoneUnless(*writes_ir
                         ? WriteIr(module, flags.output, flags.ir.Options())
                         : WriteAsModel(module, loaded->folder, flags));

@@ -39,7 +39,7 @@ constexpr Flag kFlags[] = {
     {"mlir-print-local-scope", ""},
     {"mlir-print-op-generic", "--generic"},
     {"tf-control-output-arrays", "--control-outputs"},
-    {"tf-enable-shape-inference-on-import=false", ""},
+    {"tf-enable-shape-inference-on-import", "--infer-shapes"},
     {"tf-graph-as-function", "--graph-as-function"},
     {"tf-input-arrays", "--inputs"},
     {"tf-input-data-types", "--input-types"},

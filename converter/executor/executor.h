@@ -12,10 +12,16 @@
 
 namespace graphlift::executor {
 
+struct FromTfgOptions {
+  const EntryOptions& entry;
+  const WarningHandler& warn;
+  // Infers shapes from the arguments of `@main`, once it is cut out.
+  bool infer_shapes = false;
+};
+
 // Works on `module` in place, and leaves it fit only to be destroyed.
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FromTfg(
-    mlir::ModuleOp module, const EntryOptions& entry,
-    const WarningHandler& warn);
+    mlir::ModuleOp module, const FromTfgOptions& options);
 
 // `ops` defines custom ops, beyond those that the module carries.
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(

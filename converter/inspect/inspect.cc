@@ -163,6 +163,8 @@ absl::StatusOr<std::string> DescribeModel(const Model& model,
     summaries.push_back(
         inspect::Summarize(*each.graph, *each.meta_graph,
                            OpsFor(each, model.source(), options.ops)));
+    if (summaries.size() <= options.layers.size())
+      summaries.back().layers = &options.layers[summaries.size() - 1];
   }
   const std::optional<Checkpoint> checkpoint =
       ReadableCheckpoint(model, options.warn);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "converter/inspect/node_facts.h"
+#include "graphlift/inspect.h"
 #include "graphlift/model.h"
 #include "graphlift/proto/graph.pb.h"
 #include "graphlift/proto/model.pb.h"
@@ -77,6 +78,7 @@ struct Summary {
   WeightTotal variables;
   std::vector<Weight> largest;
   std::vector<Dangling> dangling;
+  const std::vector<Layer>* layers = nullptr;  // Null unless asked for.
 };
 
 Summary Summarize(const proto::GraphDef& graph,

@@ -95,6 +95,15 @@ class JsonWriter {
       List("largest", summary.largest);
     });
     List("dangling", summary.dangling);
+    if (summary.layers != nullptr) List("layers", *summary.layers);
+  }
+
+  void Members(const Layer& layer) {
+    json_.attribute("name", Text(layer.name));
+    json_.attribute("ops", TextList(layer.ops));
+    Members(TensorType{layer.dtype, &layer.shape});
+    json_.attribute("parameters", layer.parameters);
+    json_.attribute("multiply_adds", layer.multiply_adds);
   }
 
   void Members(const TensorType& type) {

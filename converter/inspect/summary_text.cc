@@ -149,6 +149,34 @@ void WriteOps(std::string_view heading, const std::vector<OpCount>& ops,
   page.Section(heading, lines, kAllRows, std::identity());
 }
 
+// The totals say "at least" if they lack a layer.
+void WriteLayers(const std::vector<Layer>& layers, Page& page) {
+  const auto total = [&](std::optional<int64_t> Layer::* count,
+                         std::string_view noun) {
+    int64_t sum = 0;
+    bool is_whole = true;
+    for (const Layer& layer : layers) {
+      sum = AddBytes(sum, (layer.*count).value_or(0));
+      is_whole &= (layer.*count).has_value();
+    }
+    return (is_whole ? "" : "at least ") + CountText(sum, noun);
+  };
+  const auto cell = [](std::optional<int64_t> count, std::string_view noun) {
+    return !count       ? absl::StrCat("? ", noun, "s")
+           : *count > 0 ? CountText(*count, noun)
+                        : "-";
+  };
+  page.Section(absl::StrCat("Layers: ", total(&Layer::parameters, "parameter"),
+                            ", ", total(&Layer::multiply_adds, "multiply-add")),
+               layers, kAllRows, [&](const Layer& layer) {
+                 return Row{Printable(layer.name),
+                            TypeText({layer.dtype, &layer.shape}),
+                            cell(layer.parameters, "parameter"),
+                            cell(layer.multiply_adds, "multiply-add"),
+                            Printable(absl::StrJoin(layer.ops, ", "))};
+               });
+}
+
 void WriteSummary(const Summary& summary, Page& page) {
   WriteFacts(summary, page);
   for (const Signature& signature : summary.signatures) {
@@ -159,6 +187,7 @@ void WriteSummary(const Summary& summary, Page& page) {
   };
   page.Section("Likely inputs", summary.inputs, kMostRows, endpoint_row);
   page.Section("Likely outputs", summary.outputs, kMostRows, endpoint_row);
+  if (summary.layers != nullptr) WriteLayers(*summary.layers, page);
   WriteOps("Ops", summary.ops, page);
   WriteOps("Ops that are not TensorFlow's", summary.custom_ops, page);
 

@@ -1,6 +1,7 @@
 #include "mlir_bridge/graph/effects.h"
 
 #include "llvm/ADT/SmallVector.h"
+#include "mlir_bridge/graph/calls.h"
 
 namespace graphlift {
 
@@ -22,6 +23,18 @@ Effects EffectsOf(mlir::Operation* node, const Graph& graph) {
                      "VariableV2", "LookupTableFindV2", "LookupTableSizeV2"})
              ? kReads
              : kWrites;
+}
+
+EffectMap EffectsIn(Body body, const Graph& graph) {
+  EffectMap effects;
+  for (mlir::Operation& node : body.block()) {
+    if (!tfg::IsNode(&node)) continue;
+    // A function may have effects that its call's op does not declare.
+    const OpInfo* op = graph.op(&node);
+    const bool calls = (op && op->is_function()) || !Callees(&node).empty();
+    effects[&node] = calls ? kWrites : EffectsOf(&node, graph);
+  }
+  return effects;
 }
 
 void SpreadEffects(llvm::ArrayRef<mlir::Operation*> nodes, EffectMap& effects) {

@@ -24,6 +24,9 @@ using EffectMap = llvm::DenseMap<mlir::Operation*, Effects>;
 // Judges by the op alone, and expects the worst of an unknown one.
 Effects EffectsOf(mlir::Operation* node, const Graph& graph);
 
+// For each node and `tfg.external` of a body. It expects the worst of calls.
+EffectMap EffectsIn(Body body, const Graph& graph);
+
 // Adds to the entry of each of `nodes` those of all that comes before it.
 void SpreadEffects(llvm::ArrayRef<mlir::Operation*> nodes, EffectMap& effects);
 

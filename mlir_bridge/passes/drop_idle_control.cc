@@ -1,7 +1,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "mlir_bridge/graph/calls.h"
 #include "mlir_bridge/graph/create_node.h"
 #include "mlir_bridge/graph/effects.h"
 #include "mlir_bridge/passes/graph_pass.h"
@@ -16,16 +15,7 @@ namespace {
 
 int64_t DropIdleEdges(const Graph& graph, Body body) {
   const std::vector<mlir::Operation*> nodes = body.Nodes();
-  EffectMap effects;
-  for (mlir::Operation* node : nodes) {
-    // A function may have effects that its call's op does not declare.
-    const OpInfo* op = graph.op(node);
-    const bool calls = (op && op->is_function()) || !Callees(node).empty();
-    effects[node] = calls ? kWrites : EffectsOf(node, graph);
-  }
-  for (mlir::Operation& op : body.block()) {
-    if (tfg::IsExternal(&op)) effects[&op] = kWrites;
-  }
+  EffectMap effects = EffectsIn(body, graph);
   SpreadEffects(nodes, effects);
   const auto is_idle = [&](mlir::Value value) {
     return effects.lookup(SourceOf(value).node) == 0;

@@ -25,6 +25,8 @@ struct CatalogEntry {
 inline constexpr auto kCatalog = std::to_array<CatalogEntry>({
     {createPrune, "outputs=A,B inputs=C"},
     {createInlineCalls, "keep=A,B"},
+    {createInferShapes, "annotate=true"},
+    {createFoldConstants, "keep=A,B"},
     {createStripDevices},
     {createStripAttrs, "names=A,B"},
     {createStripDefaultAttrs},

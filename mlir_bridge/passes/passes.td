@@ -79,6 +79,46 @@ def DropIdleControl : GraphPass<"drop-idle-control"> {
   }];
 }
 
+def FoldConstants : GraphPass<"fold-constants"> {
+  let summary = "Works out shape arithmetic, and takes constant branches";
+  let description = [{
+    Makes a `Const` of each tensor whose values [inference](shapes.md) knows, and
+    removes the constants that only served to compute it. The node keeps its
+    name; an output of a node with several becomes `NAME_1` and so on. A control
+    edge keeps it in its loop and branch, and after any side effect.
+
+    | With a constant predicate | Becomes |
+    |---|---|
+    | `If`, `Case` | a call of the branch, which `inline-calls` inlines; functions that nothing names are then dropped |
+    | `Switch` | an `Identity`; the nodes of the other side go |
+    | a `Merge` with one input left | an `Identity` |
+
+    A `PlaceholderWithDefault` or an input of a signature is never constant. No
+    tensor of more than 128 elements is worked out, and those of more than 64
+    bytes add at most 64 KiB in all. A body keeps its `Switch` nodes, with a
+    warning, if a signature, the saver or its function's result needs a dead node.
+    Other nodes that lose their last consumer stay, for `prune` to remove.
+  }];
+  let options = [
+    ListOption<"keep", "keep", "std::string",
+               "Top-level nodes to keep, such as outputs that also have consumers.">
+  ];
+}
+
+def InferShapes : GraphPass<"infer-shapes"> {
+  let summary = "Gives each tensor the shape that the inputs imply";
+  let description = [{
+    Puts shapes into the types of results and arguments, as [shapes](shapes.md)
+    describes. Types are not exported, so the model stays the same.
+
+    With `annotate`, each node also gets `_output_shapes`. That replaces what it
+    stated before, except for an output whose rank is not found.
+  }];
+  let options = [
+    Option<"annotate", "annotate", "bool", "false", "Also write `_output_shapes`.">
+  ];
+}
+
 def Prune : GraphPass<"prune"> {
   let summary = "Keeps what the outputs need";
   let description = [{

@@ -35,6 +35,12 @@ class BuiltinOps {
     return entry.op.get();
   }
 
+  std::vector<std::string_view> Names() const {
+    std::vector<std::string_view> names;
+    for (const auto& [name, entry] : by_name_) names.push_back(name);
+    return names;
+  }
+
  private:
   struct Entry {
     std::string_view serialized;
@@ -45,6 +51,11 @@ class BuiltinOps {
   std::deque<Entry> entries_;
   absl::flat_hash_map<std::string_view, Entry*> by_name_;
 };
+
+const BuiltinOps& Builtins() {
+  static const absl::NoDestructor<BuiltinOps> kOps;
+  return *kOps;
+}
 
 }  // namespace
 
@@ -68,9 +79,10 @@ const OpInfo* OpTable::Find(std::string_view name) const {
 }
 
 const OpInfo* FindBuiltinOp(std::string_view name) {
-  static const absl::NoDestructor<BuiltinOps> kOps;
-  return kOps->Find(name);
+  return Builtins().Find(name);
 }
+
+std::vector<std::string_view> BuiltinOpNames() { return Builtins().Names(); }
 
 std::string_view BuiltinOpsSource() { return kSource; }
 

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "graphlift/proto/graph.pb.h"
@@ -36,6 +37,9 @@ class OpTable {
 
 // Null if TensorFlow has no such op.
 const OpInfo* FindBuiltinOp(std::string_view name);
+
+// In no particular order.
+std::vector<std::string_view> BuiltinOpNames();
 
 // The release that the built-in table was taken from: "TensorFlow 2.19.1".
 std::string_view BuiltinOpsSource();

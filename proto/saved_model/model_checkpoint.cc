@@ -110,34 +110,39 @@ absl::flat_hash_map<std::string, std::string> NamesByKey(const Model& model) {
   return names;
 }
 
-void WarnOfUnfitValues(const Model& model, const WarningHandler& warn) {
-  const Checkpoint* checkpoint = model.source().checkpoint.get();
-  if (checkpoint == nullptr || !warn) return;
-  constexpr size_t kMostShown = 10;
-  const std::string& place = model.source().path;
-  absl::flat_hash_set<std::string> causes;  // MetaGraphs share variables.
+std::vector<std::string> FindUnfitValues(const Model& model,
+                                         const Checkpoint& checkpoint) {
+  std::vector<std::string> causes;
+  absl::flat_hash_set<std::string> seen;  // MetaGraphs share variables.
   for (const GraphVariables& graph : VariablesIfTraceable(model)) {
     for (const VariableNode& variable : graph.variables) {
       for (const RestoreSource& source : variable.sources) {
         // Without a restore op, nothing says that it has to be there.
-        if (graph.keys_are_names && !checkpoint->Find(source.key)) continue;
+        if (graph.keys_are_names && !checkpoint.Find(source.key)) continue;
         const absl::Status fit =
-            Within(RestoredShape(*checkpoint, variable, source).status(),
+            Within(RestoredShape(checkpoint, variable, source).status(),
                    "variable", variable.name);
-        if (!fit.ok() && causes.emplace(fit.message()).second &&
-            causes.size() <= kMostShown) {
-          warn(FormatWarning(
-              place,
-              absl::StrCat(fit.message(), ", so it cannot be restored")));
-        }
+        if (!fit.ok() && seen.emplace(fit.message()).second)
+          causes.push_back(
+              absl::StrCat(fit.message(), ", so it cannot be restored"));
       }
     }
   }
-  if (causes.size() > kMostShown) {
-    warn(
-        FormatWarning(place, absl::StrCat(causes.size() - kMostShown,
-                                          " more variables cannot be either")));
+  return causes;
+}
+
+void WarnOfUnfitValues(const Model& model, const WarningHandler& warn) {
+  const Checkpoint* checkpoint = model.source().checkpoint.get();
+  if (checkpoint == nullptr || !warn) return;
+  constexpr size_t kMostShown = 10;
+  std::vector<std::string> causes = FindUnfitValues(model, *checkpoint);
+  if (const size_t count = causes.size(); count > kMostShown) {
+    causes.resize(kMostShown);
+    causes.push_back(
+        absl::StrCat(count - kMostShown, " more variables cannot be either"));
   }
+  for (const std::string& cause : causes)
+    warn(FormatWarning(model.source().path, cause));
 }
 
 }  // namespace graphlift

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
@@ -27,6 +28,10 @@ absl::StatusOr<Model> ApplyReadOptions(const Model& model,
 // For each key, the first variable or table that is restored from all of it.
 // These are for people to read, so a graph that cannot be traced has none.
 absl::flat_hash_map<std::string, std::string> NamesByKey(const Model& model);
+
+// Why `checkpoint` could not restore a variable, for each that it could not.
+std::vector<std::string> FindUnfitValues(const Model& model,
+                                         const Checkpoint& checkpoint);
 
 // Warns of each variable that the carried checkpoint could not restore.
 void WarnOfUnfitValues(const Model& model, const WarningHandler& warn);

@@ -15,6 +15,7 @@
 #include "converter/executor/types.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/graph/specialize.h"
+#include "mlir_bridge/shapes/inference.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/locations.h"
@@ -43,8 +44,8 @@ class ModuleBuilder {
         module_(mlir::ModuleOp::create(PlaceOnly(source_.getLoc()))) {}
 
   absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Build(
-      const EntryOptions& entry, const WarningHandler& warn) && {
-    RETURN_IF_ERROR(AddMain(entry));
+      const FromTfgOptions& options) && {
+    RETURN_IF_ERROR(AddMain(options));
     while (std::optional<Library::Instance> instance = library_.Next()) {
       RETURN_IF_ERROR(Within(AddFunction(*instance), "function",
                              instance->function.getSymName()));
@@ -53,20 +54,25 @@ class ModuleBuilder {
     if (const mlir::Attribute ops = source_->getAttr(kOpsAttr))
       (*module_)->setAttr(kOpsAttr, ops);
     RETURN_IF_ERROR(Verify(*module_));
-    Warn(warn);
+    Warn(options.warn);
     return std::move(module_);
   }
 
  private:
-  absl::Status AddMain(const EntryOptions& options) {
+  absl::Status AddMain(const FromTfgOptions& options) {
     for (tfg::GraphOp nodes : source_.getOps<tfg::GraphOp>()) {
       RETURN_IF_ERROR(SpellOutResults(graph_, Body(nodes), &library_.growth()));
       StateTypes(graph_, nodes);
       (*module_)->setAttr(kVersionsAttr, VersionsAttr(nodes.getVersion()));
       NoteGraphLosses(nodes, losses_);
     }
-    ASSIGN_OR_RETURN(const Entry entry,
-                     CutEntry(graph_, options, library_.growth(), losses_));
+    ASSIGN_OR_RETURN(const Entry entry, CutEntry(graph_, options.entry,
+                                                 library_.growth(), losses_));
+    if (options.infer_shapes) {
+      const shapes::Inference inference(graph_, {.entry = *entry.function});
+      for (const Body body : graph_.bodies()) RefineTypes(inference, body);
+      RefineTypes(inference, Body(*entry.function));
+    }
     ASSIGN_OR_RETURN(mlir::func::FuncOp main,
                      BuildFunction({*entry.function, kMain, entry.is_pruned},
                                    *module_, library_, losses_));
@@ -190,8 +196,7 @@ class ModuleBuilder {
 };
 
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Convert(
-    mlir::ModuleOp module, const EntryOptions& entry,
-    const WarningHandler& warn) {
+    mlir::ModuleOp module, const FromTfgOptions& options) {
   const llvm::SmallVector<mlir::ModuleOp> graphs = GraphModules(module);
   if (graphs.size() != 1) {
     return Invalid("the executor dialect holds one graph, and the model has ",
@@ -199,16 +204,15 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Convert(
                    "; choose a MetaGraph with the option `tags`");
   }
   ASSIGN_OR_RETURN(const Graph graph, Graph::Open(graphs.front()));
-  return ModuleBuilder(graph).Build(entry, warn);
+  return ModuleBuilder(graph).Build(options);
 }
 
 }  // namespace
 
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FromTfg(
-    mlir::ModuleOp module, const EntryOptions& entry,
-    const WarningHandler& warn) {
+    mlir::ModuleOp module, const FromTfgOptions& options) {
   module.getContext()->loadDialect<tf_executor::TfExecutorDialect>();
-  auto converted = Convert(module, entry, warn);
+  auto converted = Convert(module, options);
   if (!converted.ok()) return AtPlace(converted.status(), PlaceOf(module));
   return converted;
 }

@@ -34,6 +34,8 @@ struct ImportOptions {
   Dialect dialect = Dialect::kTfg;
   EntryOptions entry;  // For the executor dialect only.
   WarningHandler warn;
+  // Gives each tensor the shape that the inputs imply. The export is the same.
+  bool infer_shapes = false;
 };
 
 // Large tensors are not copied. The context shares them with `model`, and keeps

@@ -4,13 +4,27 @@
 #ifndef GRAPHLIFT_INSPECT_H_
 #define GRAPHLIFT_INSPECT_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphlift/model.h"
 
 namespace graphlift {
+
+// The nodes of one name scope that use weights or multiply matrices.
+struct Layer {
+  std::string name;
+  std::vector<std::string> ops;  // Of those nodes, each once.
+  // Of the scope's last tensor.
+  proto::DataType dtype = proto::DT_INVALID;
+  proto::TensorShapeProto shape;
+  // These are empty if a size is not known. An unknown batch counts as 1.
+  std::optional<int64_t> parameters;
+  std::optional<int64_t> multiply_adds;
+};
 
 struct DescribeOptions {
   // One JSON object with every list in full, instead of text for a person.
@@ -18,6 +32,8 @@ struct DescribeOptions {
   // Definitions of custom ops. They give outputs their types.
   proto::OpList ops;
   WarningHandler warn;
+  // Also lists these, for each graph. `MeasureLayers` gives them.
+  std::vector<std::vector<Layer>> layers;
 };
 
 // Gives the kind and encoding, versions, tags, signatures, likely inputs and

@@ -1,0 +1,57 @@
+#include "converter/api/load_input.h"
+
+#include <utility>
+
+#include "converter/api/lockless_context.h"
+#include "mlir_bridge/io/read_ir.h"
+#include "mlir_bridge/values/elided.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
+#include "proto/base/status.h"
+#include "proto/formats/decode_model.h"
+#include "proto/formats/open_input.h"
+#include "proto/saved_model/model_checkpoint.h"
+
+namespace graphlift {
+namespace {
+
+using OwningModule = mlir::OwningOpRef<mlir::ModuleOp>;
+
+absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
+                                      const LoadOptions& options) {
+  LocklessContext context;
+  ASSIGN_OR_RETURN(const OwningModule module, DecodeInput(input, &context));
+  if (options.allow_elided) MarkElided(*module);
+  ASSIGN_OR_RETURN(const Model model,
+                   Export(*module, {.ops = options.ops,
+                                    .assume_verified = true,
+                                    .warn = options.read.warn}));
+  ModelSource source = model.source();
+  for (const mlir::ModuleOp graph : GraphModules(*module)) {
+    RETURN_IF_ERROR(AtPlace(
+        Within(LowerMessage(graph->getAttr(kOpsAttr), /*depth=*/0, source.ops),
+               "attribute", kOpsAttr),
+        input.path));
+  }
+  return Model(model.kind(), model.bytes(), std::move(source));
+}
+
+}  // namespace
+
+absl::StatusOr<OwningModule> DecodeInput(const InputFile& input,
+                                         mlir::MLIRContext* context) {
+  mlir::DialectRegistry registry;
+  RegisterDialects(registry);
+  context->appendDialectRegistry(registry);
+  return DecodeIr(input, context);
+}
+
+absl::StatusOr<Model> LoadInput(const InputFile& input,
+                                const LoadOptions& options) {
+  ASSIGN_OR_RETURN(const Model model, HoldsMlir(input)
+                                          ? DecodeAndExport(input, options)
+                                          : DecodeModel(input, options.read));
+  return ApplyReadOptions(model, options.read);
+}
+
+}  // namespace graphlift

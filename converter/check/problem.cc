@@ -1,0 +1,62 @@
+#include "graphlift/problem.h"
+
+#include "absl/strings/str_cat.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/raw_ostream.h"
+#include "proto/base/status.h"
+
+namespace graphlift {
+namespace {
+
+bool IsError(const Problem& problem) {
+  return problem.severity == Problem::Severity::kError;
+}
+
+llvm::json::Value TextOrNull(const std::string& text) {
+  if (text.empty()) return nullptr;
+  return llvm::json::fixUTF8(text);
+}
+
+}  // namespace
+
+std::string FormatProblem(const Problem& problem) {
+  std::string place = problem.file;
+  if (problem.line > 0)
+    absl::StrAppend(&place, ":", problem.line, ":", problem.column);
+  absl::Status cause = Invalid(problem.cause);
+  if (!problem.node.empty()) cause = Within(cause, "node", problem.node);
+  if (!problem.function.empty())
+    cause = Within(cause, "function", problem.function);
+  return IsError(problem) ? std::string(AtPlace(cause, place).message())
+                          : FormatWarning(place, cause.message());
+}
+
+bool IsSound(const std::vector<Problem>& problems) {
+  return llvm::none_of(problems, IsError);
+}
+
+std::string ProblemsAsJson(const std::vector<Problem>& problems) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  llvm::json::OStream json(out, /*IndentSize=*/2);
+  const auto write = [&](const Problem& problem) {
+    json.attribute("severity", IsError(problem) ? "error" : "warning");
+    json.attribute("file", TextOrNull(problem.file));
+    json.attribute(
+        "line", problem.line > 0 ? llvm::json::Value(problem.line) : nullptr);
+    json.attribute("function", TextOrNull(problem.function));
+    json.attribute("node", TextOrNull(problem.node));
+    json.attribute("cause", TextOrNull(problem.cause));
+  };
+  json.object([&] {
+    json.attribute("sound", IsSound(problems));
+    json.attributeArray("problems", [&] {
+      for (const Problem& problem : problems)
+        json.object([&] { write(problem); });
+    });
+  });
+  return EscapedJson(text + "\n");
+}
+
+}  // namespace graphlift
