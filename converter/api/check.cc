@@ -8,6 +8,7 @@
 #include "converter/api/load_input.h"
 #include "converter/api/lockless_context.h"
 #include "converter/check/check_module.h"
+#include "converter/check/format.h"
 #include "graphlift/convert.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/io/read_ir.h"
@@ -144,10 +145,9 @@ void WarnOfProblems(mlir::ModuleOp module, const CheckOptions& options,
          .cause = absl::StrCat("a check would list ", count - kMostShown,
                                " more problems")});
   }
-  for (Problem& problem : problems) {
-    problem.severity = Problem::Severity::kWarning;
-    warn(FormatProblem(problem));
-  }
+  // A plain "warning:" says that something is lost, and scripts fail on it.
+  for (const Problem& problem : problems)
+    warn(check::FormatAs(problem, "warning [unsound]"));
 }
 
 }  // namespace graphlift

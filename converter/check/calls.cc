@@ -48,11 +48,7 @@ void CheckSide(mlir::Operation* node, tfg::FuncOp function,
 void CheckFit(mlir::Operation* node, mlir::Attribute target,
               llvm::StringRef arguments, llvm::StringRef results,
               Findings& findings) {
-  const auto func = llvm::dyn_cast_if_present<tf_type::FuncAttr>(target);
-  const auto name = llvm::dyn_cast_if_present<mlir::FlatSymbolRefAttr>(
-      func ? func.getFunction() : target);
-  tfg::FuncOp function =
-      name ? findings.graph().function(name.getValue()) : nullptr;
+  tfg::FuncOp function = findings.graph().function(FunctionName(target));
   if (!function || function.getGeneric() || findings.HasError(node)) return;
   const mlir::FunctionType type = function.getFunctionType();
   CheckSide(node, function, "takes", type.getInputs(), 2, arguments, findings);

@@ -27,16 +27,20 @@ void CheckVersions(tfg::GraphOp graph, Findings& findings) {
     findings.Error(graph, "its producer is negative");
 }
 
+void CheckNodes(Findings& findings) {
+  CheckOps(findings);
+  for (const Body body : findings.graph().bodies()) {
+    CheckEdges(body, findings);
+    CheckCalls(body, findings);
+  }
+}
+
 std::vector<Problem> CheckGraph(const Graph& graph,
                                 const ModuleOptions& options) {
   Findings findings(graph);
   for (tfg::GraphOp main : graph.module().getOps<tfg::GraphOp>())
     CheckVersions(main, findings);
-  CheckOps(findings);
-  for (const Body body : graph.bodies()) {
-    CheckEdges(body, findings);
-    CheckCalls(body, findings);
-  }
+  CheckNodes(findings);
   const shapes::Inference as_loaded(graph, {.as_loaded = true});
   for (const auto& [node, cause] : as_loaded.contradictions())
     findings.Error(node, cause);
@@ -61,6 +65,12 @@ absl::StatusOr<std::vector<Problem>> CheckModule(mlir::ModuleOp module,
     llvm::move(CheckGraph(graph, options), std::back_inserter(problems));
   }
   return problems;
+}
+
+llvm::DenseMap<mlir::Operation*, std::string> FindErrors(const Graph& graph) {
+  Findings findings(graph);
+  CheckNodes(findings);
+  return findings.first_errors();
 }
 
 }  // namespace graphlift::check

@@ -3,12 +3,15 @@
 #ifndef GRAPHLIFT_CONVERTER_CHECK_CHECK_MODULE_H_
 #define GRAPHLIFT_CONVERTER_CHECK_CHECK_MODULE_H_
 
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphlift/problem.h"
 #include "graphlift/proto/graph.pb.h"
+#include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir_bridge/graph/graph.h"
 
 namespace graphlift::check {
 
@@ -20,6 +23,9 @@ struct ModuleOptions {
 
 absl::StatusOr<std::vector<Problem>> CheckModule(mlir::ModuleOp module,
                                                  const ModuleOptions& options);
+
+// The first error of each node or `return` that has one, apart from shapes.
+llvm::DenseMap<mlir::Operation*, std::string> FindErrors(const Graph& graph);
 
 }  // namespace graphlift::check
 

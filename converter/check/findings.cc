@@ -8,6 +8,8 @@ namespace graphlift::check {
 
 void Findings::Add(mlir::Operation* op, Problem::Severity severity,
                    std::string cause) {
+  if (severity == Problem::Severity::kError)
+    first_errors_.try_emplace(op, cause);
   Problem problem = {.severity = severity, .cause = std::move(cause)};
   if (tfg::IsNode(op)) problem.node = tfg::NodeName(op);
   for (mlir::Operation* outer = op; outer != nullptr;
@@ -21,14 +23,6 @@ void Findings::Add(mlir::Operation* op, Problem::Severity severity,
     problem.column = static_cast<int>(place.getStartColumn());
   }
   problems_[op].push_back(std::move(problem));
-}
-
-bool Findings::HasError(mlir::Operation* op) const {
-  const auto found = problems_.find(op);
-  return found != problems_.end() &&
-         llvm::any_of(found->second, [](const Problem& problem) {
-           return problem.severity == Problem::Severity::kError;
-         });
 }
 
 const ArgLayout* Findings::OutputsOf(mlir::Operation* node) {

@@ -33,7 +33,12 @@ class Findings {
   void Warn(mlir::Operation* op, const Parts&... cause) {
     Add(op, Problem::Severity::kWarning, absl::StrCat(cause...));
   }
-  bool HasError(mlir::Operation* op) const;
+  bool HasError(mlir::Operation* op) const {
+    return first_errors_.contains(op);
+  }
+  const llvm::DenseMap<mlir::Operation*, std::string>& first_errors() const {
+    return first_errors_;
+  }
 
   // A node's outputs, as its op and its attributes give them. Null if they do
   // not tell.
@@ -49,6 +54,7 @@ class Findings {
 
   const Graph& graph_;
   llvm::DenseMap<mlir::Operation*, llvm::SmallVector<Problem, 0>> problems_;
+  llvm::DenseMap<mlir::Operation*, std::string> first_errors_;
   llvm::DenseMap<mlir::Operation*, size_t> layout_of_;
   std::deque<std::optional<ArgLayout>> layouts_;
 };

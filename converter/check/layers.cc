@@ -40,6 +40,16 @@ bool IsVariable(mlir::Operation* node) {
   return IsOp(node, {"VarHandleOp", "VariableV2", "Variable"});
 }
 
+// The node's scope, without one that a function of TensorFlow's Python opens.
+llvm::StringRef LayerOf(mlir::Operation* node) {
+  const llvm::StringRef scope = tfg::NodeName(node).rsplit('/').first;
+  const auto [outer, last] = scope.rsplit('/');
+  return llvm::is_contained({"Tensordot", "batchnorm", "einsum", "moments"},
+                            last)
+             ? outer
+             : scope;
+}
+
 // What the default signature needs, or else all signatures, or else all nodes.
 std::vector<mlir::Operation*> NodesToCount(const Graph& graph) {
   proto::MetaGraphDef meta;
@@ -136,8 +146,10 @@ class Counter {
     Size products = MultiplyAdds(node);
     if (products.is_symbolic() && batches_.contains(products.symbol()))
       products = *products;
-    Scope& scope = scopes_[tfg::NodeName(node).rsplit('/').first];
-    scope.last = node->getResult(0);
+    Scope& scope = scopes_[LayerOf(node)];
+    // Shape arithmetic is no output.
+    if (!scope.last || !inference_[node->getResult(0)].elements)
+      scope.last = node->getResult(0);
     if (parameters.Is(0) && products.Is(0)) return;
     scope.ops.insert(node->getName().stripDialect());
     scope.parameters = scope.parameters + parameters;

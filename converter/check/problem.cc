@@ -1,6 +1,7 @@
 #include "graphlift/problem.h"
 
 #include "absl/strings/str_cat.h"
+#include "converter/check/format.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
@@ -20,7 +21,7 @@ llvm::json::Value TextOrNull(const std::string& text) {
 
 }  // namespace
 
-std::string FormatProblem(const Problem& problem) {
+std::string check::FormatAs(const Problem& problem, std::string_view label) {
   std::string place = problem.file;
   if (problem.line > 0)
     absl::StrAppend(&place, ":", problem.line, ":", problem.column);
@@ -28,8 +29,12 @@ std::string FormatProblem(const Problem& problem) {
   if (!problem.node.empty()) cause = Within(cause, "node", problem.node);
   if (!problem.function.empty())
     cause = Within(cause, "function", problem.function);
-  return IsError(problem) ? std::string(AtPlace(cause, place).message())
-                          : FormatWarning(place, cause.message());
+  return Escaped(absl::StrCat(place, place.empty() ? "" : ": ", label, ": ",
+                              cause.message()));
+}
+
+std::string FormatProblem(const Problem& problem) {
+  return check::FormatAs(problem, IsError(problem) ? "error" : "warning");
 }
 
 bool IsSound(const std::vector<Problem>& problems) {

@@ -36,6 +36,13 @@ void NameFinder::Search(mlir::Operation* op, Visitor visit) {
   }
 }
 
+llvm::StringRef FunctionName(mlir::Attribute value) {
+  if (const auto func = llvm::dyn_cast_if_present<tf_type::FuncAttr>(value))
+    value = func.getFunction();
+  const auto name = llvm::dyn_cast_if_present<mlir::FlatSymbolRefAttr>(value);
+  return name ? name.getValue() : "";
+}
+
 llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op) {
   llvm::SmallVector<mlir::StringAttr> callees;
   NameFinder({}).Search(

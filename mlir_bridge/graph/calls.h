@@ -35,6 +35,9 @@ class NameFinder {
   llvm::SmallDenseSet<mlir::Attribute> seen_;
 };
 
+// Of a func attribute, and empty for anything else.
+llvm::StringRef FunctionName(mlir::Attribute value);
+
 // The functions that the attributes of `op` name.
 llvm::SmallVector<mlir::StringAttr> Callees(mlir::Operation* op);
 

@@ -92,7 +92,7 @@ Size Truncated(Size left, Size right) {
 
 template <Size kDivide(Size, Size)>
 Size Remainder(Size left, Size right) {
-  return left - kDivide(left, right) * right;
+  return right.Is(0) ? Size() : left - kDivide(left, right) * right;
 }
 
 Size And(Size left, Size right, proto::DataType) { return left * right; }

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/dialect/tf_type.h"
+#include "mlir_bridge/graph/calls.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/types.h"
 
@@ -177,13 +178,8 @@ std::vector<Facts> BodyRun::Call(mlir::Attribute function,
                                  std::vector<Facts> arguments,
                                  Purpose purpose) {
   if (setting_.purpose == Purpose::kTrial) purpose = Purpose::kTrial;
-  if (purpose == Purpose::kReal) {
-    const auto func = llvm::dyn_cast_if_present<tf_type::FuncAttr>(function);
-    if (const auto name = llvm::dyn_cast_if_present<mlir::FlatSymbolRefAttr>(
-            func ? func.getFunction() : function)) {
-      calls.insert({current_, name.getAttr()});
-    }
-  }
+  if (purpose == Purpose::kReal)
+    calls.insert({current_, FunctionName(function)});
   return setting_.caller.Call(function, std::move(arguments), purpose);
 }
 

@@ -33,7 +33,7 @@ class BodyRun final : private Caller {
   std::vector<bool> is_dead;
   llvm::MapVector<mlir::Operation*, std::string> contradictions;
   // For each node, the functions that its rule has followed.
-  llvm::DenseSet<std::pair<mlir::Operation*, mlir::Attribute>> calls;
+  llvm::DenseSet<std::pair<mlir::Operation*, llvm::StringRef>> calls;
   int sweeps = 0;
 
  private:

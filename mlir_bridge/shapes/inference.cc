@@ -171,9 +171,7 @@ class Inference::Interpreter final : public Caller {
 
   Instance* Resolve(mlir::Attribute target) {
     const auto func = llvm::dyn_cast_if_present<tf_type::FuncAttr>(target);
-    const auto name = llvm::dyn_cast_if_present<mlir::FlatSymbolRefAttr>(
-        func ? func.getFunction() : target);
-    tfg::FuncOp function = name ? graph_.function(name.getValue()) : nullptr;
+    tfg::FuncOp function = graph_.function(FunctionName(target));
     if (!function) return nullptr;
     if (!function.getGeneric()) return Instantiate(function, nullptr);
     mlir::NamedAttrList attrs = func ? func.getAttrs() : nullptr;
@@ -249,7 +247,7 @@ class Inference::Interpreter final : public Caller {
     for (const BodyPlan::Step& step : plan.steps) {
       if (!has_functions_) break;
       for (const mlir::StringAttr callee : Callees(step.node)) {
-        if (!run.calls.contains({step.node, callee})) Open(callee);
+        if (!run.calls.contains({step.node, callee.strref()})) Open(callee);
       }
       if (step.op == nullptr) Open(step.node->getName().stripDialect());
     }
@@ -283,8 +281,15 @@ class Inference::Interpreter final : public Caller {
   int depth_ = 0;
 };
 
-Inference::Inference(const Graph& graph, InferenceOptions options) {
-  Interpreter(graph, options, *this).Run();
+Inference::Inference(const Graph& graph, InferenceOptions options)
+    : interpreter_(std::make_unique<Interpreter>(graph, options, *this)) {
+  interpreter_->Run();
+}
+
+std::vector<Facts> Inference::Try(mlir::Attribute function,
+                                  std::vector<Facts> arguments) {
+  return interpreter_->Call(function, std::move(arguments),
+                            Caller::Purpose::kTrial);
 }
 
 Inference::~Inference() = default;

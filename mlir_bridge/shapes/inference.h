@@ -39,6 +39,11 @@ class Inference {
   // Whether the node lies behind a Switch that never sends it anything.
   bool IsDead(mlir::Operation* node) const;
 
+  // What a function would give for these arguments, as `Caller::Call` tells it.
+  // No facts of the graph change.
+  std::vector<Facts> Try(mlir::Attribute function,
+                         std::vector<Facts> arguments);
+
   // The nodes that cannot run with the shapes that reach them, and why.
   using Contradictions = llvm::MapVector<mlir::Operation*, std::string>;
   const Contradictions& contradictions() const { return contradictions_; }
@@ -56,6 +61,7 @@ class Inference {
   llvm::DenseMap<mlir::Block*, BodyFacts> bodies_;
   Contradictions contradictions_;
   Facts unknown_;
+  std::unique_ptr<Interpreter> interpreter_;
 };
 
 // Puts the facts into the types of a body's results, and into those of the

@@ -91,7 +91,7 @@ TEST(FreezeVariables, ReadersTakeTheValue) {
   EXPECT_THAT(
       frozen.lines(),
       IsSupersetOf({"rows = GatherV2(v, i, rows/axis)", "some = GatherNd(v, i)",
-                    "shape = Shape(v)", "ready = Const()"}));
+                    "shape = Const()", "ready = Const()"}));
   EXPECT_EQ(frozen.attr("rows", "Tindices").type(), proto::DT_INT64);
   EXPECT_THAT(frozen.attr("ready", "value").tensor().bool_val(),
               ElementsAre(true));

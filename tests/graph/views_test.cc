@@ -86,7 +86,7 @@ TEST(FromTfg, KeepsTheShapesOfTheIr) {
                               &context);
   ASSERT_TRUE(module.ok()) << module.status();
   const auto converted =
-      executor::FromTfg(**module, {.inputs = {{"x"}}, .outputs = {"y"}}, {});
+      executor::FromTfg(**module, {{.inputs = {{"x"}}, .outputs = {"y"}}, {}});
   ASSERT_TRUE(converted.ok()) << converted.status();
   EXPECT_THAT(
       *SerializeIr(**converted),

@@ -19,7 +19,8 @@ void Concat(Site& site) {
   const int first = is_axis_last ? 0 : 1;
   const Size stated = site.Value(is_axis_last ? count : 0);
   Shape shape;
-  for (int i = first; i < first + count && !shape.has_rank(); ++i) {
+  for (int i = first; i < first + count; ++i) {
+    if (shape.has_rank()) site.Ranked(i, shape.rank());
     if (site.shape(i).has_rank()) shape = Shape::OfRank(site.shape(i).rank());
   }
   // The first graphs joined scalars.

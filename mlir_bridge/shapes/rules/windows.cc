@@ -43,20 +43,6 @@ void Convolve(Site& site) {
   site.Set(Slide(site, *window, image, filter).With(axis, channels));
 }
 
-// Conv2D and Conv3D take more than one axis of batches.
-template <int kRank>
-void ConvolveBatches(Site& site) {
-  const Facts& input = site.input(0);
-  if (input.shape.rank() <= kRank) return Convolve<kRank>(site);
-  const Shape batches = input.shape.Before(-kRank);
-  const Facts inner = {input.shape.From(-kRank)};
-  const Facts* inputs[] = {&inner, &site.input(1)};
-  Facts output;
-  Site flat(NodeView(site.node(), site.op(), inputs), output, site.caller());
-  Convolve<kRank>(flat);
-  if (flat.ok()) site.Set(batches + output.shape);
-}
-
 // `input_sizes` is the whole shape, or just its spatial sizes.
 template <int kRank>
 void TransposedConvolve(Site& site) {
@@ -129,9 +115,8 @@ void BatchNormGrad(Site& site) {
 }
 
 constexpr Rule kRules[] = {
-    {"Conv2D", ConvolveBatches<4>},
-    {"Conv3D", ConvolveBatches<5>},
-    {"DepthwiseConv2dNative QuantizedConv2D QuantizedDepthwiseConv2D",
+    {"Conv3D", Convolve<5>},
+    {"Conv2D DepthwiseConv2dNative QuantizedConv2D QuantizedDepthwiseConv2D",
      Convolve<4>},
     {"Conv2DBackpropInput", TransposedConvolve<4>},
     {"Conv3DBackpropInputV2", TransposedConvolve<5>},
