@@ -45,7 +45,7 @@ std::vector<Problem> CheckGraph(const Graph& graph,
   for (const auto& [node, cause] : as_loaded.contradictions())
     findings.Error(node, cause);
   CheckMetaGraph(as_loaded, findings);
-  if (options.follows_calls && graph.bodies().size() > 1) {
+  if (options.follows_calls) {
     const shapes::Inference as_run(graph);
     for (const auto& [node, cause] : as_run.contradictions()) {
       if (!findings.HasError(node))

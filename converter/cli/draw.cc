@@ -27,7 +27,6 @@ struct Flags {
   std::string model;
   std::string output = "-";
   InputFlags input;
-  bool infer_shapes = false;
   DrawOptions draw = {.warn = PrintMessage};
 };
 
@@ -94,7 +93,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   options->allow_elided = true;
   flags.draw.ops = options->ops;
   absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
-  if (model.ok() && flags.infer_shapes)
+  if (model.ok() && flags.draw.shapes)
     model = InferShapes(*model, {.ops = options->ops});
   if (!model.ok()) return model.status();
   absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
@@ -140,7 +139,7 @@ Command AddDraw(CLI::App& app) {
       ->add_option("--function", flags->draw.function,
                    "Draw this function instead of the main graph")
       ->type_name("NAME");
-  parser->add_flag("--infer-shapes", flags->infer_shapes,
+  parser->add_flag("--infer-shapes", flags->draw.shapes,
                    "Show the shapes that the inputs imply");
   flags->input.AddTo(*parser);
   return {parser, [flags] { return Run(*flags); }};

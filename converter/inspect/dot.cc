@@ -172,7 +172,15 @@ class DotWriter {
     if (bytes >= 1024) facts.push_back(SizeText(bytes));
     if (missing > 0) facts.push_back(CountText(missing, "missing input"));
     lines.push_back(absl::StrJoin(facts, ", "));
+    const auto output = outputs_.find(folding_.box_of[box.members[0]]);
+    if (output != outputs_.end())
+      lines.push_back(TypeText(TypeOf(*output->second, ops_)));
     return kScopeStyle;
+  }
+
+  bool ShowsShape(const Vertex& vertex) const {
+    return options_.shapes && vertex.node != nullptr &&
+           TypeOf(*vertex.node, ops_).shape != nullptr;
   }
 
   std::string_view DescribeVertex(const Vertex& vertex,
@@ -193,7 +201,7 @@ class DotWriter {
     const bool is_weight = IsWeight(*vertex.node);
     const bool is_input = IsPlaceholder(vertex.op());
     lines.push_back(Printable(vertex.op()));
-    if (is_weight || is_input) {
+    if (is_weight || is_input || ShowsShape(vertex)) {
       absl::StrAppend(&lines.back(), " ", TypeText(TypeOf(*vertex.node, ops_)));
     }
     if (lines.back() == lines.front()) lines.pop_back();
@@ -213,6 +221,10 @@ class DotWriter {
       const int to = folding_.box_of[vertex];
       for (const Edge& edge : graph_[vertex].inputs) {
         const int from = folding_.box_of[edge.source];
+        if (from != to && !edge.is_control && ShowsShape(graph_[edge.source]) &&
+            !IsWeight(*graph_[edge.source].node)) {
+          outputs_[from] = graph_[edge.source].node;
+        }
         if (from == Folding::kHidden || to == Folding::kHidden) {
           ++hidden_[from == Folding::kHidden ? to : from];
         } else if (!IsScope(from) && !IsScope(to)) {
@@ -268,6 +280,8 @@ class DotWriter {
 
   const GraphView& graph_;
   const Folding& folding_;
+  // For each box, the last node whose tensor leaves it.
+  absl::flat_hash_map<int, const proto::NodeDef*> outputs_;
   const OpTable& ops_;
   const DotOptions& options_;
   std::vector<std::tuple<int, int, Edge>> node_edges_;

@@ -17,6 +17,7 @@ struct DotOptions {
   std::string_view title;
   // The vertex to stress. Names are then given in full, with no frames.
   std::optional<int> focus;
+  bool shapes = false;  // As in `DrawOptions`.
 };
 
 std::string WriteDot(const GraphView& graph, const Folding& folding,

@@ -123,7 +123,8 @@ absl::StatusOr<std::string> Draw(const proto::GraphDef& graph,
     return Invalid("the option `depth` is negative");
   if (options.radius < 0) return Invalid("the option `radius` is negative");
   ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, options.function));
-  inspect::DotOptions dot = {.title = options.function};
+  inspect::DotOptions dot = {.title = options.function,
+                             .shapes = options.shapes};
   std::optional<int> depth = options.depth;
   std::vector<int> shown(body.size());
   std::iota(shown.begin(), shown.end(), 0);

@@ -175,7 +175,9 @@ class Inference::Interpreter final : public Caller {
     if (!function) return nullptr;
     if (!function.getGeneric()) return Instantiate(function, nullptr);
     mlir::NamedAttrList attrs = func ? func.getAttrs() : nullptr;
-    work_left_ -= CountItems(function->getDiscardableAttr(tfg::kAttrDefsAttr));
+    if (const mlir::Attribute declared =
+            function->getDiscardableAttr(tfg::kAttrDefsAttr))
+      work_left_ -= CountItems(declared);
     if (work_left_ < 0) return nullptr;
     const absl::StatusOr<mlir::DictionaryAttr> bindings =
         TakeBindings(function, attrs);

@@ -21,8 +21,8 @@ using ::google::protobuf::Message;
 
 absl::Status CheckSound(const Model& model) {
   ASSIGN_OR_RETURN(const std::vector<Problem> problems, Check(model));
-  return IsSound(problems) ? absl::OkStatus()
-                           : Invalid(ProblemsAsJson(problems));
+  return problems.empty() ? absl::OkStatus()
+                          : Invalid(ProblemsAsJson(problems));
 }
 
 TEST(ShapeProperty, InferredIrComesBackExactly) {

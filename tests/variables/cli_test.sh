@@ -23,7 +23,7 @@ quietly() { expect 0 '' "$@"; }
 files_in() { (cd "$1" && find . -type f -printf '%P\n' | LC_ALL=C sort | xargs); }
 one_shard='variables/variables.data-00000-of-00001 variables/variables.index'
 meta=training/model-7.meta
-echo 'node { name: "x" op: "Placeholder" }' >plain.pbtxt
+echo 'node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }' >plain.pbtxt
 
 # Each form holds the values, and no --from is needed for them.
 for form in 'm.mlir' 'm.mlirbc' 'm.mlir --generic' 'm.mlir --weights=external'; do

@@ -55,6 +55,8 @@ struct DrawOptions {
   WarningHandler warn;
   // Definitions of custom ops. They tell which output an edge comes from.
   proto::OpList ops;
+  // Shows the `_output_shapes` of each node, and of what leaves each scope.
+  bool shapes = false;
 };
 
 // Gives Graphviz DOT. A SavedModel must have just one MetaGraph.

@@ -34,7 +34,7 @@ void RaggedToDense(Site& site) {
     const bool counts_rows = first && first.getValue() == "FIRST_DIM_SIZE";
     const Shape outer = Shape::OfRank(kinds.size() + (counts_rows ? 0 : 1));
     if (inner.has_rank())
-      shape = Refine(shape, Shape::OfRank(outer.rank() + inner.rank()));
+      shape = site.Same(shape, Shape::OfRank(outer.rank() + inner.rank()));
   }
   site.Set(shape);
 }
