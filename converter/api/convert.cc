@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "converter/api/linalg.h"
 #include "converter/executor/executor.h"
 #include "converter/export/export_model.h"
 #include "converter/import/import_model.h"
+#include "converter/linalg/lower.h"
 #include "graphlift/passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -36,19 +38,26 @@ void RegisterDialects(mlir::DialectRegistry& registry) {
   registry.insert<tf_type::TfTypeDialect, tfg::TfgDialect,
                   tf_executor::TfDialect, tf_executor::TfExecutorDialect,
                   mlir::func::FuncDialect, mlir::arith::ArithDialect>();
+  linalg::RegisterUpstreamDialects(registry);
 }
 
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
     const Model& model, mlir::MLIRContext* context,
     const ImportOptions& options) {
+  if (options.dialect == Dialect::kLinalg) {
+    auto lowered = ImportLinalg(model, context, options);
+    RETURN_IF_ERROR(AtPlace(lowered.status(), model.source().path));
+    return lowered;
+  }
   const EntryOptions& entry = options.entry;
   if (options.dialect == Dialect::kTfg &&
       (!entry.inputs.empty() || !entry.outputs.empty() ||
        !entry.control_outputs.empty() || !entry.signature.empty() ||
        entry.prune || entry.graph_as_function)) {
-    return AtPlace(Invalid("only the executor dialect has an entry function; "
-                           "use the option `dialect` set to executor"),
-                   model.source().path);
+    return AtPlace(
+        Invalid("the tfg dialect has no entry function; "
+                "use the option `dialect` set to executor, or to linalg"),
+        model.source().path);
   }
   if (options.dialect == Dialect::kExecutor && model.source().checkpoint) {
     return AtPlace(

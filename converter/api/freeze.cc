@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "converter/api/freeze_module.h"
 #include "converter/api/lockless_context.h"
 #include "converter/api/run_passes.h"
 #include "graphlift/convert.h"
@@ -63,20 +64,23 @@ void Wrap(mlir::ModuleOp module, ModelKind kind) {
   module->setAttr(kMetaGraphAttr, fields.getDictionary(builder.getContext()));
 }
 
-absl::StatusOr<Model> FreezeIn(mlir::MLIRContext& context, const Model& model,
-                               const FreezeOptions& options) {
+}  // namespace
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FreezeModule(
+    const Model& model, mlir::MLIRContext* context,
+    const FreezeOptions& options, passes::EntryKeys* keys) {
   if (options.entry.graph_as_function)
     return Invalid("the option `graph_as_function` is only for an import");
   for (const EntryInput& input : options.entry.inputs) {
     if (!input.subtypes.empty())
       return Invalid("a Placeholder cannot state the subtypes of an input");
   }
-  ASSIGN_OR_RETURN(const mlir::OwningOpRef<mlir::ModuleOp> module,
-                   Import(model, &context, {.ops = options.ops}));
+  ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
+                   Import(model, context, {.ops = options.ops}));
   if (GraphModules(*module).size() == 1) Wrap(*module, options.kind);
 
   std::vector<std::unique_ptr<mlir::Pass>> steps;
-  steps.push_back(passes::createSelectEntry(EntryOf(options)));
+  steps.push_back(passes::CreateSelectEntry(EntryOf(options), keys));
   steps.push_back(
       passes::createBindVariables({.checkpoint = options.checkpoint}));
   steps.push_back(passes::createInlineCalls());
@@ -94,16 +98,17 @@ absl::StatusOr<Model> FreezeIn(mlir::MLIRContext& context, const Model& model,
                             {.ops = options.ops,
                              .warn = options.warn,
                              .folder = model.source().folder}));
-  return Export(
-      *module,
-      {.ops = options.ops, .assume_verified = true, .warn = options.warn});
+  return module;
 }
-
-}  // namespace
 
 absl::StatusOr<Model> Freeze(const Model& model, const FreezeOptions& options) {
   LocklessContext context;
-  absl::StatusOr<Model> frozen = FreezeIn(context, model, options);
+  const auto module = FreezeModule(model, &context, options);
+  absl::StatusOr<Model> frozen =
+      !module.ok() ? module.status()
+                   : Export(**module, {.ops = options.ops,
+                                       .assume_verified = true,
+                                       .warn = options.warn});
   RETURN_IF_ERROR(AtPlace(frozen.status(), model.source().path));
   return frozen;
 }

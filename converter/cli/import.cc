@@ -1,5 +1,6 @@
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
@@ -24,7 +25,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
       flags.model,
       {.path = flags.output, .weights = flags.ir.Options().weights});
   if (!spared.ok()) return spared;
-  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   const absl::StatusOr<EntryOptions> entry =
       flags.entry.Options(flags.import.entry);
@@ -33,6 +34,11 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   import.entry = *entry;
   import.ops = options->ops;
   import.warn = PrintMessage;
+  if (import.dialect == Dialect::kLinalg) {
+    // Freezing reads only the values that it needs.
+    import.checkpoint = std::exchange(options->read.checkpoint, "");
+    options->read.variables = false;
+  }
   const absl::StatusOr<Model> model = ReadModel(flags.model, options->read);
   if (!model.ok()) return model.status();
   auto module = Import(*model, NewContext(), import);
@@ -43,9 +49,12 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
 
 void AddDialectFlags(CLI::App& parser, Flags& flags) {
   AddChoice<Dialect>(parser, "--dialect", flags.import.dialect,
-                     {{"tfg", Dialect::kTfg}, {"executor", Dialect::kExecutor}},
+                     {{"tfg", Dialect::kTfg},
+                      {"executor", Dialect::kExecutor},
+                      {"linalg", Dialect::kLinalg}},
                      "tfg (the default) is exact; executor is what "
-                     "TensorFlow's compiler passes take");
+                     "TensorFlow's compiler passes take; linalg is frozen, for "
+                     "stock MLIR to compile");
   const std::string group = "With --dialect=executor";
   flags.entry.AddTo(parser, group);
   parser

@@ -2,11 +2,19 @@
 
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/values/locations.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
 
 absl::StatusOr<ModuleKind> KindOf(mlir::ModuleOp module) {
+  if (module->hasAttr(kOneWayAttr)) {
+    return AtPlace(
+        Invalid("the linalg dialect is one way: no TensorFlow model can be "
+                "made of it. "
+                "To edit the model, import it without the option `dialect`"),
+        PlaceOf(module));
+  }
   mlir::Block& body = *module.getBody();
   const auto is_function = [](mlir::Operation& op) {
     return op.getName().getStringRef() == "func.func";

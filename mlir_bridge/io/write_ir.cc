@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -21,6 +22,7 @@
 #include "mlir_bridge/values/blobs.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/elided.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "mlir_bridge/values/tensor_access.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -29,13 +31,15 @@
 namespace graphlift {
 namespace {
 
-// Has bytecode store each weight at an alignment that suits any element, for
+// Suits any element.
+constexpr uint32_t kAlignment = 16;
+
+// Has bytecode store each weight at that alignment, for
 // the tools that read it in place. MLIR takes the alignment from the blob, so
 // the writer is handed a twin of each resource, which claims that alignment.
 class AlignedWeights : public mlir::AttrTypeBytecodeWriter<mlir::Attribute> {
  public:
   explicit AlignedWeights(const std::vector<Weight>& weights) {
-    constexpr size_t kAlignment = 16;
     for (const Weight& weight : weights) {
       BlobHandle handle = weight.attr.getRawHandle();
       if (twins_.lookup(handle.getKey()) != nullptr) continue;
@@ -114,18 +118,44 @@ std::string PrintWithMlir(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
   return text + "\n";
 }
 
-void WriteHex(std::string_view bytes, ByteSink write) {
+void WriteDigits(std::string_view bytes, ByteSink write) {
   // Small enough to stay in the cache between being encoded and being written.
   constexpr size_t kChunk = 128 << 10;
   const auto digits = std::make_unique_for_overwrite<char[]>(
       2 * std::min(kChunk, bytes.size()));
-  write("\"0x");
   for (size_t at = 0; at < bytes.size(); at += kChunk) {
     const std::string_view chunk = bytes.substr(at, kChunk);
     EncodeHex(chunk, digits.get());
     write({digits.get(), 2 * chunk.size()});
   }
+}
+
+void WriteHex(std::string_view bytes, ByteSink write) {
+  write("\"0x");
+  WriteDigits(bytes, write);
   write("\">");
+}
+
+// The section in which MLIR's own text has its resources.
+void WriteResources(const std::vector<Weight>& weights, ByteSink write) {
+  llvm::StringSet<> written;
+  for (const Weight& weight : weights) {
+    const BlobHandle handle = weight.attr.getRawHandle();
+    if (!written.insert(handle.getKey()).second) continue;
+    std::string head =
+        written.size() == 1
+            ? "{-#\n  dialect_resources: {\n    builtin: {\n      "
+            : ",\n      ";
+    AppendName(handle.getKey(), head);
+    write(head + ": \"0x");
+    WriteDigits(
+        {reinterpret_cast<const char*>(&kAlignment), sizeof(kAlignment)},
+        write);
+    const llvm::ArrayRef<char> data = handle.getBlob()->getData();
+    WriteDigits({data.data(), data.size()}, write);
+    write("\"");
+  }
+  if (!written.empty()) write("\n    }\n  }\n#-}\n");
 }
 
 std::string PackBits(std::string_view flags) {
@@ -215,6 +245,10 @@ absl::Status WriteText(mlir::ModuleOp module,
   if (IsTfgModule(module)) {
     PrintLines(module, attrs,
                options.generic ? OpForm::kGeneric : OpForm::kCustom, splice);
+  } else if (module->hasAttr(kOneWayAttr) && !options.weight_file) {
+    // A compiler would hash and copy a dense constant.
+    write(PrintWithMlir(module, attrs, options));
+    WriteResources(weights, write);
   } else {
     splice(PrintWithMlir(module, attrs, options));
   }

@@ -1,7 +1,5 @@
 #include "mlir_bridge/shapes/window.h"
 
-#include <algorithm>
-
 #include "llvm/ADT/STLExtras.h"
 #include "proto/base/status.h"
 
@@ -64,20 +62,6 @@ Size Window::OutputSize(NodeView& node, int axis, Size input,
   node.Require(!places.is_known() || *places > 0, "a window of ",
                *Span(axis, kernel), " is larger than the size ", *input);
   return CeilDivide(places, strides[axis]);
-}
-
-std::pair<Size, Size> Window::Margins(int axis, Size input, Size kernel) const {
-  if (padding != Padding::kSame)
-    return {margins[2 * axis], margins[2 * axis + 1]};
-  // How far the last window starts from the end.
-  const Size rest =
-      strides[axis] == 1
-          ? 1
-          : input - (CeilDivide(input, strides[axis]) - 1) * strides[axis];
-  const Size total = Span(axis, kernel).Is(1) ? 0 : Span(axis, kernel) - rest;
-  if (!total.is_known()) return {};
-  const int64_t both = std::max<int64_t>(*total, 0);
-  return {both / 2, both - both / 2};
 }
 
 std::optional<Integers> PoolKernel(NodeView& node, int rank) {

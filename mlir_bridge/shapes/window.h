@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <utility>
 
 #include "mlir_bridge/shapes/node_view.h"
 
@@ -38,8 +37,6 @@ struct Window {
   // How much of an axis the kernel spans, with its dilation.
   Size Span(int axis, Size kernel) const;
   Size OutputSize(NodeView& node, int axis, Size input, Size kernel) const;
-  // What is added before and after an axis.
-  std::pair<Size, Size> Margins(int axis, Size input, Size kernel) const;
 
   ImageFormat format;
   Padding padding = Padding::kValid;

@@ -32,6 +32,9 @@ inline constexpr llvm::StringLiteral kSavedModelAttr = "graphlift.saved_model";
 // The values of a checkpoint, in the form of lifted_checkpoint.h.
 inline constexpr llvm::StringLiteral kVariablesAttr = "graphlift.variables";
 
+// Marks a module that has been lowered to MLIR's own dialects.
+inline constexpr llvm::StringLiteral kOneWayAttr = "graphlift.linalg";
+
 // On the module of a graph: the MetaGraphDef without its GraphDef.
 inline constexpr llvm::StringLiteral kMetaGraphAttr = "graphlift.meta_graph";
 // An OpList of the ops in use that the built-in table lacks or has otherwise.

@@ -6,6 +6,8 @@
 #ifndef GRAPHLIFT_CONVERT_H_
 #define GRAPHLIFT_CONVERT_H_
 
+#include <string>
+
 #include "absl/status/statusor.h"
 #include "graphlift/executor_options.h"
 #include "graphlift/model.h"
@@ -25,6 +27,9 @@ enum class Dialect {
   // TensorFlow's `tf` and `tf_executor`, from which its compiler passes start.
   // They cannot hold all of a model, and each kind of loss gets a warning.
   kExecutor,
+  // MLIR's own `linalg`, `tensor`, `arith` and others, which stock tools
+  // compile. The model is frozen on the way, and cannot be exported again.
+  kLinalg,
 };
 
 struct ImportOptions {
@@ -36,6 +41,8 @@ struct ImportOptions {
   WarningHandler warn;
   // Gives each tensor the shape that the inputs imply. The export is the same.
   bool infer_shapes = false;
+  // For `kLinalg`, as in `FreezeOptions`.
+  std::string checkpoint;
 };
 
 // Large tensors are not copied. The context shares them with `model`, and keeps

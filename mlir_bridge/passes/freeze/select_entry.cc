@@ -1,4 +1,4 @@
-// The pass `select-entry`.
+#include "mlir_bridge/passes/freeze/select_entry.h"
 
 #include <cstdint>
 #include <string>
@@ -90,6 +90,8 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
  public:
   using Base::Base;
 
+  EntryKeys* keys = nullptr;
+
  private:
   absl::Status Check(const Graphs& graphs) override {
     if (!signature.empty() + !function.empty() +
@@ -152,6 +154,15 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
             (*chosen.mutable_outputs())[is_explicit ? outputs[i] : output.key]);
     }
     StateShapes(*chosen.mutable_outputs());
+    if (keys != nullptr && !key.empty()) {
+      *keys = {.signature = key};
+    } else if (keys != nullptr) {
+      *keys = {.signature = std::string(kDefaultSignature)};
+      for (const Endpoint& input : endpoints.inputs)
+        keys->inputs.push_back(input.key);
+      for (const auto [i, output] : llvm::enumerate(endpoints.outputs))
+        keys->outputs.push_back(is_explicit ? outputs[i] : output.key);
+    }
     if (!key.empty()) edit.report().Note("chose the signature " + Quoted(key));
     DropUnusedFunctions(edit, [](Body) {});
     return absl::OkStatus();
@@ -184,4 +195,12 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
 };
 
 }  // namespace
+
+std::unique_ptr<mlir::Pass> CreateSelectEntry(SelectEntryOptions options,
+                                              EntryKeys* keys) {
+  auto pass = std::make_unique<SelectEntry>(std::move(options));
+  pass->keys = keys;
+  return pass;
+}
+
 }  // namespace graphlift::passes
