@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "converter/executor/executor.h"
+#include "converter/api/tensorflow_dialects.h"
 #include "converter/export/export_model.h"
 #include "converter/import/import_model.h"
 #include "graphlift/passes.h"
@@ -19,23 +19,25 @@
 namespace graphlift {
 namespace {
 
-absl::StatusOr<Model> ExportMessage(mlir::ModuleOp module,
-                                    const ExportOptions& options) {
-  ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(module));
-  if (kind == ModuleKind::kTfg)
-    return ExportModel(module, options.ops, options.warn);
-  ASSIGN_OR_RETURN(
-      const mlir::OwningOpRef<mlir::ModuleOp> converted,
-      executor::ToTfg(module, options.entry, options.ops, options.warn));
-  return ExportModel(*converted, options.ops, options.warn);
+absl::StatusOr<Model> ExportTfg(mlir::ModuleOp module,
+                                const ExportOptions& options) {
+  ASSIGN_OR_RETURN(const Model message,
+                   ExportModel(module, options.ops, options.warn));
+  ModelSource source = message.source();
+  ASSIGN_OR_RETURN(source.checkpoint, LowerCheckpoint(module));
+  source.is_frozen = IsMarkedFrozen(module);
+  Model model(message.kind(), message.bytes(), std::move(source));
+  WarnOfUnfitValues(model, options.warn);
+  return model;
 }
 
 }  // namespace
 
 void RegisterDialects(mlir::DialectRegistry& registry) {
-  registry.insert<tf_type::TfTypeDialect, tfg::TfgDialect,
-                  tf_executor::TfDialect, tf_executor::TfExecutorDialect,
-                  mlir::func::FuncDialect, mlir::arith::ArithDialect>();
+  registry
+      .insert<tf_type::TfTypeDialect, tfg::TfgDialect, tf_executor::TfDialect,
+              tf_executor::TfExecutorDialect, tf_executor::TfSavedModelDialect,
+              mlir::func::FuncDialect, mlir::arith::ArithDialect>();
 }
 
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
@@ -45,11 +47,12 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
   if (options.dialect == Dialect::kTfg &&
       (!entry.inputs.empty() || !entry.outputs.empty() ||
        !entry.control_outputs.empty() || !entry.signature.empty() ||
-       entry.prune || entry.graph_as_function)) {
+       !entry.function.empty() || entry.prune || entry.graph_as_function)) {
     return AtPlace(Invalid("only the executor dialect has an entry function; "
                            "use the option `dialect` set to executor"),
                    model.source().path);
   }
+  RETURN_IF_ERROR(AtPlace(CheckDialectOptions(options), model.source().path));
   if (options.dialect == Dialect::kExecutor && model.source().checkpoint) {
     return AtPlace(
         Invalid("the executor dialect cannot hold the values of variables; "
@@ -63,11 +66,11 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
     RETURN_IF_ERROR(
         RunPipeline(*module, "infer-shapes", {.warn = options.warn}));
   }
-  if (options.dialect == Dialect::kExecutor) {
-    return executor::FromTfg(*module,
-                             {entry, options.warn, options.infer_shapes});
-  }
   RETURN_IF_ERROR(AtPlace(LiftCheckpoint(model, *module), model.source().path));
+  if (options.dialect == Dialect::kExecutor ||
+      options.dialect == Dialect::kSavedModel) {
+    return ToTensorFlowDialect(*module, model.source().folder, options);
+  }
   return module;
 }
 
@@ -82,13 +85,11 @@ absl::StatusOr<Model> Export(mlir::ModuleOp module,
                              const ExportOptions& options) {
   if (!module) return AtPlace(Invalid("the module is null"), "");
   if (!options.assume_verified) RETURN_IF_ERROR(Verify(module));
-  ASSIGN_OR_RETURN(const Model message, ExportMessage(module, options));
-  ModelSource source = message.source();
-  ASSIGN_OR_RETURN(source.checkpoint, LowerCheckpoint(module));
-  source.is_frozen = IsMarkedFrozen(module);
-  Model model(message.kind(), message.bytes(), std::move(source));
-  WarnOfUnfitValues(model, options.warn);
-  return model;
+  ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(module));
+  if (kind == ModuleKind::kTfg) return ExportTfg(module, options);
+  ASSIGN_OR_RETURN(const mlir::OwningOpRef<mlir::ModuleOp> converted,
+                   FromTensorFlowDialect(module, kind, options));
+  return ExportTfg(*converted, options);
 }
 
 }  // namespace graphlift

@@ -67,6 +67,12 @@ absl::StatusOr<Model> FreezeIn(mlir::MLIRContext& context, const Model& model,
                                const FreezeOptions& options) {
   if (options.entry.graph_as_function)
     return Invalid("the option `graph_as_function` is only for an import");
+  if (options.entry.convert_legacy_fed_inputs || options.entry.object_graph ||
+      !options.entry.exported_names.empty()) {
+    return Invalid(
+        "the option `convert_legacy_fed_inputs`, the option `exported_names` "
+        "and the option `object_graph` are only for an import");
+  }
   for (const EntryInput& input : options.entry.inputs) {
     if (!input.subtypes.empty())
       return Invalid("a Placeholder cannot state the subtypes of an input");

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "converter/api/load_input.h"
-#include "converter/executor/executor.h"
+#include "converter/api/tensorflow_dialects.h"
 #include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/io/weight_file.h"
@@ -139,11 +139,10 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
       !read.variables && read.checkpoint.empty() && options.ops.op().empty()) {
     ASSIGN_OR_RETURN(loaded.module, DecodeInput(input, context));
     ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(*loaded.module));
-    if (kind == ModuleKind::kExecutor) {
-      ASSIGN_OR_RETURN(
-          loaded.module,
-          executor::ToTfg(*loaded.module, EntryNodes::kPlaceholders,
-                          options.ops, options.read.warn));
+    if (kind != ModuleKind::kTfg) {
+      ASSIGN_OR_RETURN(loaded.module,
+                       FromTensorFlowDialect(*loaded.module, kind,
+                                             {.warn = options.read.warn}));
     }
     return loaded;
   }

@@ -45,8 +45,7 @@ absl::Status RunPass(mlir::ModuleOp module, std::unique_ptr<mlir::Pass> pass,
 
 }  // namespace
 
-std::unique_ptr<mlir::Pass> Equip(std::unique_ptr<mlir::Pass> pass,
-                                  const PipelineOptions& options) {
+Environment EnvironmentOf(const PipelineOptions& options) {
   const auto find_variables =
       [ops = options.ops](
           mlir::ModuleOp module) -> absl::StatusOr<GraphVariables> {
@@ -54,9 +53,13 @@ std::unique_ptr<mlir::Pass> Equip(std::unique_ptr<mlir::Pass> pass,
     ASSIGN_OR_RETURN(std::vector<GraphVariables> found, FindVariables(model));
     return found.empty() ? GraphVariables() : std::move(found.front());
   };
+  return {options.ops, options.folder, options.warn, find_variables};
+}
+
+std::unique_ptr<mlir::Pass> Equip(std::unique_ptr<mlir::Pass> pass,
+                                  const PipelineOptions& options) {
   static_cast<passes::GraphPass&>(*pass).set_environment(
-      std::make_shared<const Environment>(options.ops, options.folder,
-                                          options.warn, find_variables));
+      std::make_shared<const Environment>(EnvironmentOf(options)));
   return pass;
 }
 

@@ -9,8 +9,11 @@
 #include "absl/status/status.h"
 #include "graphlift/passes.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir_bridge/graph/environment.h"
 
 namespace graphlift {
+
+Environment EnvironmentOf(const PipelineOptions& options);
 
 // Gives a pass of the catalogue its environment, and returns it.
 std::unique_ptr<mlir::Pass> Equip(std::unique_ptr<mlir::Pass> pass,

@@ -136,10 +136,14 @@ void EntryFlags::AddTo(CLI::App& parser, const std::string& group) {
   add("--signature", signature_, "KEY",
       "Take the inputs and outputs from this signature, in the order of their "
       "keys, and prune");
+  add("--function", function_, "NAME",
+      "Take them from this function: a path of Python attributes, or a name in "
+      "the library");
 }
 
 absl::StatusOr<EntryOptions> EntryFlags::Options(EntryOptions entry) const {
   entry.signature = signature_;
+  entry.function = function_;
   for (const std::string& name : SplitNames(inputs_))
     entry.inputs.push_back({.name = name});
   entry.outputs = SplitNames(outputs_);

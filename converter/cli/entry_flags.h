@@ -19,6 +19,7 @@ class EntryFlags {
 
  private:
   std::string signature_;
+  std::string function_;
   // Lists as they were written, since an empty item has a meaning in some.
   std::string inputs_;
   std::string types_;

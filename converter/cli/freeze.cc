@@ -16,7 +16,6 @@ namespace {
 struct Flags {
   std::string model;
   std::string output;
-  std::string function;
   std::string checkpoint;
   InputFlags input;
   EntryFlags entry;
@@ -38,8 +37,7 @@ bool HasAssets(const Model& model) {
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  const absl::StatusOr<EntryOptions> entry =
-      flags.entry.Options({.function = flags.function});
+  const absl::StatusOr<EntryOptions> entry = flags.entry.Options({});
   if (!entry.ok()) return entry.status();
   // A frozen folder keeps no variables, even where it is its own source.
   const std::string copy_from =
@@ -95,11 +93,6 @@ Command AddFreeze(CLI::App& app) {
   const std::string group =
       "The entry, by default the only or default signature";
   flags->entry.AddTo(*parser, group);
-  parser
-      ->add_option("--function", flags->function,
-                   "Take the inputs and outputs from this function")
-      ->type_name("NAME")
-      ->group(group);
   AddCheckpointFlag(*parser, flags->checkpoint,
                     "The variables' values; by default the model's own");
   flags->input.AddTo(*parser);

@@ -43,9 +43,12 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
 
 void AddDialectFlags(CLI::App& parser, Flags& flags) {
   AddChoice<Dialect>(parser, "--dialect", flags.import.dialect,
-                     {{"tfg", Dialect::kTfg}, {"executor", Dialect::kExecutor}},
+                     {{"tfg", Dialect::kTfg},
+                      {"executor", Dialect::kExecutor},
+                      {"saved-model", Dialect::kSavedModel}},
                      "tfg (the default) is exact; executor is what "
-                     "TensorFlow's compiler passes take");
+                     "TensorFlow's compiler passes take; saved-model adds "
+                     "signatures, variables and assets to that");
   const std::string group = "With --dialect=executor";
   flags.entry.AddTo(parser, group);
   parser
@@ -56,6 +59,35 @@ void AddDialectFlags(CLI::App& parser, Flags& flags) {
       .add_flag("--graph-as-function", flags.import.entry.graph_as_function,
                 "Take the inputs and outputs from the _Arg and _Retval nodes")
       ->group(group);
+  parser
+      .add_flag("--convert-legacy-fed-inputs",
+                flags.import.entry.convert_legacy_fed_inputs,
+                "Take each LegacyFedInput among the inputs for a Placeholder")
+      ->group(group);
+}
+
+void AddSavedModelFlags(CLI::App& parser, ImportOptions& import) {
+  std::string group =
+      "With --dialect=saved-model, which also takes --signature and --function";
+  const auto add = [&](const char* flag, bool& target, const char* help) {
+    parser.add_flag(flag, target, help)->group(group);
+  };
+  parser
+      .add_option("--exported-names", import.entry.exported_names,
+                  "The signatures or functions to export; by default all")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME,...")
+      ->group(group);
+  add("--object-graph", import.entry.object_graph,
+      "Export the functions of the object graph, and no signatures");
+  add("!--no-lift-variables", import.lift_variables,
+      "Leave variables as ops, and their values in the checkpoint");
+  group = "With --dialect=executor or --dialect=saved-model";
+  add("--upgrade-legacy", import.upgrade_legacy,
+      "Name each resource, and refuse a graph with Switch and Merge");
+  add("--splat-weights", import.splat_weights,
+      "Replace the weights, to share the model without them");
 }
 
 }  // namespace
@@ -80,6 +112,7 @@ Command AddImport(CLI::App& app) {
   parser->add_flag("--infer-shapes", flags->import.infer_shapes,
                    "Give each tensor the shape that the inputs imply");
   AddDialectFlags(*parser, *flags);
+  AddSavedModelFlags(*parser, flags->import);
   return {parser, [flags] { return Run(*flags); }};
 }
 

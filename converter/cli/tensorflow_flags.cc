@@ -22,11 +22,21 @@ struct Translation {
   const char* input;  // The name of its positional argument.
   const char* flag;   // With the value that does what TensorFlow's tool does.
   const char* value;
+  const char* more = nullptr;  // Another flag that it stands for.
+  bool reads_tags = false;     // Whether they are "serve" by default.
 };
 
 constexpr Translation kTranslations[] = {
     {"graphdef-to-mlir", "import", "MODEL", "--dialect", "executor"},
+    {"graphdef-to-splatted-mlir", "import", "MODEL", "--dialect", "executor",
+     "--splat-weights"},
     {"mlir-to-graphdef", "export", "IR", "--entry", "arg-retval"},
+    {"savedmodel-objectgraph-to-mlir", "import", "MODEL", "--dialect",
+     "saved-model", "--object-graph"},
+    {"savedmodel-signaturedefs-to-mlir", "import", "MODEL", "--dialect",
+     "saved-model", nullptr, true},
+    {"savedmodel-signaturedefs-to-mlir-lite", "import", "MODEL", "--dialect",
+     "saved-model", "--no-lift-variables", true},
 };
 
 struct Flag {
@@ -39,6 +49,7 @@ constexpr Flag kFlags[] = {
     {"mlir-print-local-scope", ""},
     {"mlir-print-op-generic", "--generic"},
     {"tf-control-output-arrays", "--control-outputs"},
+    {"tf-convert-legacy-fed-inputs", "--convert-legacy-fed-inputs"},
     {"tf-enable-shape-inference-on-import", "--infer-shapes"},
     {"tf-graph-as-function", "--graph-as-function"},
     {"tf-input-arrays", "--inputs"},
@@ -46,7 +57,9 @@ constexpr Flag kFlags[] = {
     {"tf-input-shapes", "--input-shapes"},
     {"tf-output-arrays", "--outputs"},
     {"tf-prune-unused-nodes", "--prune"},
+    {"tf-savedmodel-exported-names", "--exported-names"},
     {"tf-savedmodel-tags", "--tags"},
+    {"tf-upgrade-legacy", "--upgrade-legacy"},
 };
 
 // LLVM's tools take one dash or two. Empty for what is no flag.
@@ -130,6 +143,11 @@ std::vector<std::string> RespellTensorFlowFlags(
     }
     ours.insert(ours.begin(), {translation->subcommand, translation->flag,
                                translation->value});
+    if (translation->more != nullptr)
+      ours.insert(ours.begin() + 1, translation->more);
+    if (translation->reads_tags && !ValueOf({arguments.begin(), end_of_flags},
+                                            {"tags", "tf-savedmodel-tags"}))
+      ours.insert(ours.begin() + 1, "--tags=serve");
     CLI::App* parser = app.get_subcommand(translation->subcommand);
     parser->get_option(translation->input)->required(false)->default_val("-");
     parser->get_option(translation->flag)->take_last();

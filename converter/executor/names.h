@@ -16,6 +16,7 @@ inline constexpr llvm::StringLiteral kVersionsAttr = "tf.versions";
 // On a function.
 inline constexpr llvm::StringLiteral kEntryAttr = "tf.entry_function";
 inline constexpr llvm::StringLiteral kGradientAttr = "tf.gradient";
+inline constexpr llvm::StringLiteral kInputShapesAttr = "tf._input_shapes";
 inline constexpr llvm::StringLiteral kStatefulAttr = "tf.signature.is_stateful";
 // On an argument or a result.
 inline constexpr llvm::StringLiteral kArgShapesAttr = "tf._output_shapes";

@@ -13,6 +13,7 @@
 // Generated definitions, which need the headers above.
 #include "mlir_bridge/dialect/tf_dialect.cc.inc"
 #include "mlir_bridge/dialect/tf_executor_dialect.cc.inc"
+#include "mlir_bridge/dialect/tf_saved_model_dialect.cc.inc"
 #define GET_TYPEDEF_CLASSES
 #include "mlir_bridge/dialect/tf_executor_types.cc.inc"
 #define GET_OP_CLASSES
@@ -31,6 +32,8 @@ mlir::LogicalResult VerifyOperandsExist(mlir::Operation& op) {
 }  // namespace
 
 void TfDialect::initialize() { allowUnknownOperations(); }
+
+void TfSavedModelDialect::initialize() { allowUnknownOperations(); }
 
 void TfExecutorDialect::initialize() {
   addTypes<ControlType, TokenType>();

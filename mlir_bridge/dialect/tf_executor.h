@@ -1,4 +1,4 @@
-// The `tf_executor` and `tf` dialects; see tf_executor.td.
+// The `tf_executor`, `tf` and `tf_saved_model` dialects; see tf_executor.td.
 
 #ifndef GRAPHLIFT_MLIR_BRIDGE_DIALECT_TF_EXECUTOR_H_
 #define GRAPHLIFT_MLIR_BRIDGE_DIALECT_TF_EXECUTOR_H_
@@ -12,6 +12,7 @@
 // Generated declarations, which need the headers above.
 #include "mlir_bridge/dialect/tf_dialect.h.inc"
 #include "mlir_bridge/dialect/tf_executor_dialect.h.inc"
+#include "mlir_bridge/dialect/tf_saved_model_dialect.h.inc"
 #define GET_TYPEDEF_CLASSES
 #include "mlir_bridge/dialect/tf_executor_types.h.inc"
 #define GET_OP_CLASSES

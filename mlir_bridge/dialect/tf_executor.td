@@ -9,6 +9,17 @@ def TfDialect : Dialect {
   let dependentDialects = ["::graphlift::tfg::TfgDialect"];
 }
 
+def TfSavedModelDialect : Dialect {
+  let name = "tf_saved_model";
+  let cppNamespace = "::graphlift::tf_executor";
+  let summary = "the variables, assets and initializers around functions of `tf`";
+  let description = [{
+    Its three ops have only the generic form and are not registered. Export
+    checks them.
+  }];
+  let dependentDialects = ["::graphlift::tf_executor::TfDialect"];
+}
+
 def TfExecutorDialect : Dialect {
   let name = "tf_executor";
   let cppNamespace = "::graphlift::tf_executor";

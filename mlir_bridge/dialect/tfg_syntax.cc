@@ -1,6 +1,5 @@
 // Parses and prints the `tfg` dialect as TensorFlow spells it.
 
-#include <cstring>
 #include <deque>
 #include <string>
 
@@ -41,25 +40,6 @@ mlir::ParseResult ResolveOperands(mlir::OpAsmParser& parser,
                              state.operands));
 }
 
-// Whether the text after an op's lists of operands is that of one of
-// TensorFlow's region ops. A node's op may have the same name.
-bool GoesOnAsRegionOp(mlir::OpAsmParser& parser, mlir::OperationName name) {
-  llvm::StringRef kind = name.stripDialect();
-  if (!kind.consume_back("Region")) return false;
-  if (!kind.consume_front("Stateless")) kind.consume_front("Stateful");
-  if (kind == "For") return !parser.parseOptionalKeyword("from");
-  // MLIR's parser cannot look ahead, but its text ends with a NUL.
-  const char* next = parser.getCurrentLocation().getPointer();
-  if (kind == "If" || kind == "Case") {
-    const char* start = parser.getNameLoc().getPointer();
-    return *next == '%' && !llvm::StringRef(start, next - start).contains('\n');
-  }
-  if (kind != "While" || *next != '{') return false;
-  // A region gets to a block or a value before anything that ends a key.
-  const char stop = next[std::strcspn(next, "^%\"=,}")];
-  return stop == '^' || stop == '%';
-}
-
 // Op(%data) [%control] device("d") name("n") {attrs} : (types) -> (types)
 mlir::ParseResult ParseNode(mlir::OpAsmParser& parser,
                             mlir::OperationState& state) {
@@ -70,8 +50,6 @@ mlir::ParseResult ParseNode(mlir::OpAsmParser& parser,
       parser.parseOperandList(controls, Delimiter::OptionalSquare)) {
     return mlir::failure();
   }
-  if (GoesOnAsRegionOp(parser, state.name))
-    return parser.emitError(parser.getNameLoc(), kRegionOpComplaint);
   if (ParseOptionalField(parser, "device", kDeviceAttr, state) ||
       ParseOptionalField(parser, "assigned_device", "_mlir_assigned_device",
                          state) ||
@@ -143,15 +121,19 @@ void PrintBody(mlir::Operation* op, llvm::ArrayRef<llvm::StringRef> elided,
 
 }  // namespace
 
-// Only region ops have `#tfg.region_attrs`. It is kept as it is, so that the
-// verifier gets to name the op.
+// `#tfg.region_attrs<{function's} [arguments'] [results']>` is read as a list
+// of the three. Only region ops have it, and they do not outlast reading.
 mlir::Attribute TfgDialect::parseAttribute(mlir::DialectAsmParser& parser,
                                            mlir::Type /*type*/) const {
-  if (parser.parseKeyword("region_attrs")) return {};
-  mlir::Builder& builder = parser.getBuilder();
-  return mlir::OpaqueAttr::get(builder.getStringAttr(getNamespace()),
-                               parser.getFullSymbolSpec(),
-                               builder.getNoneType());
+  mlir::DictionaryAttr function;
+  mlir::ArrayAttr arguments;
+  mlir::ArrayAttr results;
+  if (parser.parseKeyword("region_attrs") || parser.parseLess() ||
+      parser.parseAttribute(function) || parser.parseAttribute(arguments) ||
+      parser.parseAttribute(results) || parser.parseGreater()) {
+    return {};
+  }
+  return parser.getBuilder().getArrayAttr({function, arguments, results});
 }
 
 std::optional<mlir::Dialect::ParseOpHook> TfgDialect::getParseOperationHook(

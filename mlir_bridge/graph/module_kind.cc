@@ -7,6 +7,8 @@
 namespace graphlift {
 
 absl::StatusOr<ModuleKind> KindOf(mlir::ModuleOp module) {
+  if (module->hasAttr("tf_saved_model.semantics"))
+    return ModuleKind::kSavedModel;
   mlir::Block& body = *module.getBody();
   const auto is_function = [](mlir::Operation& op) {
     return op.getName().getStringRef() == "func.func";

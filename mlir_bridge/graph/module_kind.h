@@ -10,7 +10,8 @@ namespace graphlift {
 
 enum class ModuleKind {
   kTfg,
-  kExecutor,  // `func.func` of `tf` and `tf_executor`.
+  kExecutor,    // `func.func` of `tf` and `tf_executor`.
+  kSavedModel,  // The same, exported by `tf_saved_model`.
 };
 
 // Fails for functions whose ops are all of some other dialect. It does not

@@ -11,6 +11,7 @@
 #include "mlir_bridge/io/line_parser.h"
 #include "mlir_bridge/io/read_bytecode.h"
 #include "mlir_bridge/io/stock_parser.h"
+#include "mlir_bridge/io/tfg_regions.h"
 #include "mlir_bridge/io/weight_file.h"
 #include "mlir_bridge/values/blobs.h"
 #include "mlir_bridge/values/diagnostics.h"
@@ -32,6 +33,7 @@ absl::StatusOr<OwningModule> ReadText(const InputFile& input,
     return module;
   if (!prepared.rewritten)
     prepared.rewritten = text;  // MLIR needs a final NUL.
+  MarkRegionOps(*prepared.rewritten, context);
   const NewResources resources(context);
   absl::StatusOr<OwningModule> module =
       ParseWithMlir(*prepared.rewritten, input.path, context);
@@ -69,6 +71,7 @@ absl::StatusOr<OwningModule> Read(const InputFile& input,
     RETURN_IF_ERROR(CheckExpansion(*module, input.view().size()));
   RETURN_IF_ERROR(CheckFormatVersion(*module));
   MovePropertiesToAttrs(*module);
+  RETURN_IF_ERROR(OutlineTfgRegions(*module));
   RETURN_IF_ERROR(Verify(*module));
   RETURN_IF_ERROR(AttachWeightFile(*module, input.path, prepared.written_keys));
   return module;

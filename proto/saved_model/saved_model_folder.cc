@@ -168,12 +168,14 @@ class FolderWriter {
   // Returns what is still needed from the source.
   absl::StatusOr<SideFiles> PlanCheckpoint() {
     ASSIGN_OR_RETURN(SideFiles needed, FindSideFiles(model_));
+    is_assembled_ = needed.is_assembled;
     if (const auto& values = model_.source().checkpoint) {
       ASSIGN_OR_RETURN(checkpoint_, FolderCheckpoint::Plan(*values, source_));
       needed.has_variables = false;
     } else {
       // An edit may have given a frozen model a saver again.
-      is_frozen_ = model_.source().is_frozen && !needed.has_variables;
+      is_frozen_ =
+          (model_.source().is_frozen || is_assembled_) && !needed.has_variables;
     }
     return needed;
   }
@@ -181,11 +183,20 @@ class FolderWriter {
   bool IsCopied(const fs::path& name) const {
     if (DescribesMessage(name))
       return name == kFingerprintName && keeps_fingerprint_;
-    if (is_frozen_) return !DescribesUnfrozenModel(name);
+    if (is_frozen_ || (is_assembled_ && name != "variables"))
+      return !DescribesUnfrozenModel(name);
     return !checkpoint_ || name != "variables";
   }
 
   absl::Status CheckSideFiles(const SideFiles& needed) const {
+    if (source_.empty() && is_assembled_ && !needed.has_variables) {
+      for (const std::string& asset : needed.assets) {
+        Warn(absl::StrCat("the model needs ", Quoted("assets/" + asset),
+                          ", which is left out; name the SavedModel folder "
+                          "that has it with the option `copy_from`"));
+      }
+      return absl::OkStatus();
+    }
     if (source_.empty()) {
       if (!needed.has_variables && needed.assets.empty()) {
         return absl::OkStatus();
@@ -209,7 +220,9 @@ class FolderWriter {
       const std::string cause =
           absl::StrCat("the model needs ", Quoted(file), ", which is not in ",
                        Quoted(options_.copy_from));
-      if (!excused.contains(file)) return Invalid(cause);
+      if (!excused.contains(file) &&
+          !(is_assembled_ && file.starts_with("assets/")))
+        return Invalid(cause);
       Warn(cause);
     }
     return absl::OkStatus();
@@ -342,6 +355,7 @@ class FolderWriter {
   std::optional<Model> source_model_;
   std::optional<FolderCheckpoint> checkpoint_;  // If the model carries one.
   bool is_frozen_ = false;
+  bool is_assembled_ = false;
   bool keeps_fingerprint_ = false;
 };
 

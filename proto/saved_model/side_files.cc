@@ -67,6 +67,13 @@ void AddField(int number, absl::Cord& payload, SideFiles& files) {
     case MetaGraphDef::kObjectGraphDefFieldNumber:
       files.has_variables |= !payload.empty();
       break;
+    case MetaGraphDef::kMetaInfoDefFieldNumber:
+      files.is_assembled |=
+          FirstPayload(
+              payload.Flatten(),
+              MetaGraphDef::MetaInfoDef::kMetaGraphVersionFieldNumber) ==
+          kAssembledVersion;
+      break;
     case MetaGraphDef::kAssetFileDefFieldNumber:
       AddAsset(payload.Flatten(), files);
       break;

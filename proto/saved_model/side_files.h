@@ -5,15 +5,21 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "graphlift/model.h"
 
 namespace graphlift {
 
+// The `meta_graph_version` of a model that was put together from the
+// `tf_saved_model` dialect. No folder is its original.
+inline constexpr std::string_view kAssembledVersion = "tf_saved_model dialect";
+
 struct SideFiles {
   bool has_variables = false;
   std::set<std::string> assets;  // As the model names them; not to be trusted.
+  bool is_assembled = false;
 };
 
 // Reads the SavedModel's small fields only, and copies no weights.

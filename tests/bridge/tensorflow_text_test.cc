@@ -49,43 +49,6 @@ TEST(TensorFlowText, ArithConstant) {
   }
 }
 
-TEST(TensorFlowText, ARegionOpIsNamedAsTheCause) {
-  struct Case {
-    std::string_view op;
-    std::string_view rest;
-  };
-  constexpr Case kCases[] = {
-      {"IfRegion",
-       " %p [%c] then {\nyield(%p) : i1\n} else {\nyield(%p) : i1\n} : (i1) -> "
-       "i1"},
-      {"CaseRegion", " %p { yield(%p) : i1 }, { yield(%p) : i1 } : (i1) -> i1"},
-      {"WhileRegion",
-       "(%p) [%c] {\n^bb0(%v: i1, %k: !tf_type.control):\ncondition %p : i1 "
-       "(%v) : i1\n} do {} : (i1) -> i1"},
-      {"WhileRegion", " {\ncondition %p : i1\n} do { yield }"},
-      {"ForRegion", "(%p) from %p to %p by %p {} : (i1, i1, i1, i1) -> (i1)"},
-  };
-  for (const auto& [op, rest] : kCases) {
-    for (const char* prefix : {"", "Stateless", "Stateful"}) {
-      const std::string name = absl::StrCat(prefix, op);
-      for (
-          const std::string& text :
-          {absl::StrCat(name, rest),
-           absl::StrCat(
-               "\"tfg.", name,
-               R"("(%p) ({ "tfg.yield"(%p) : (i1) -> () }) {region_attrs = #tfg.region_attrs<{} [] [{}]>} : (i1) -> (i1, !tf_type.control))")}) {
-        EXPECT_THAT(
-            ExportText(absl::StrCat(
-                "tfg.graph #tf_type.version<producer = 1, min_consumer = 0> {\n"
-                "%p, %c = P name(\"p\") : () -> (i1)\n%y, %d = ",
-                text, "\n}")),
-            testing::AllOf(FailsWith("m.mlir:3:10: error: "),
-                           FailsWith("'tfg." + name + "' is a region op")));
-      }
-    }
-  }
-}
-
 TEST(TensorFlowText, ANodeMayBeNamedLikeARegionOp) {
   // The comment in the dictionary keeps the line parser out.
   EXPECT_THAT(

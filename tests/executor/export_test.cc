@@ -461,8 +461,8 @@ TEST(ExecutorExport, LocatesWhatHasNoGraphDefForm) {
     const char* body;
     const char* cause;
   } cases[] = {
-      {R"("tf.IfRegion"() ({ "tf.Yield"() : () -> () }) : () -> ())",
-       "to-functional"},
+      {R"("tf.MapRegion"() ({ "tf.Yield"() : () -> () }) : () -> ())",
+       "'tf.MapRegion' has no GraphDef form"},
       {R"("tf.MlirLocalVarOp"() : () -> tensor<f32>)", "has no GraphDef form"},
       {"%f = func.constant @main : () -> ()",
        "'func.constant' has no GraphDef form"},

@@ -260,8 +260,6 @@ absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options,
         "the option `graph_as_function` takes the inputs and outputs from the "
         "graph, so give no others, no signature, and do not prune");
   }
-  if (!options.function.empty())
-    return Invalid("the option `function` is only for freezing");
   EntryOptions chosen = options;
   if (!options.signature.empty()) {
     ASSIGN_OR_RETURN(chosen, FromSignature(options, graph.module()));

@@ -103,7 +103,8 @@ class BodyConverter {
   }
 
   absl::Status AddInOrder(mlir::Operation* op, Sequence& sequence) {
-    const bool has_effect = module_.effects.OfOp(op) || ReadsChangingValue(op);
+    const bool has_effect = !nodes_.Shares(op) && (module_.effects.OfOp(op) ||
+                                                   ReadsChangingValue(op));
     const auto is_local = [&](mlir::Value value) {
       return value.getDefiningOp() && value.getParentBlock() == op->getBlock();
     };

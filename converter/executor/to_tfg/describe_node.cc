@@ -36,10 +36,7 @@ absl::Status CheckHasNodeForm(mlir::Operation* op, const OpTable& ops) {
   if (is_node && op->getNumRegions() == 0 && op->getNumSuccessors() == 0)
     return absl::OkStatus();
   return Invalid("the op ", Quoted(op->getName().getStringRef()),
-                 " has no GraphDef form",
-                 name.ends_with("Region")
-                     ? "; run TensorFlow's tf-region-control-flow-to-functional"
-                     : "");
+                 " has no GraphDef form");
 }
 
 absl::Status DescribeCall(llvm::StringRef callee_attr, NodeSpec& node,

@@ -24,9 +24,52 @@ std::string WithDots(llvm::StringRef name) {
   return legal;
 }
 
+constexpr llvm::StringLiteral kSharedName = "shared_name";
+// With this one, each op makes a resource of its own.
+constexpr llvm::StringLiteral kAnonymous =
+    "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+
+// For an op without inputs that has a `shared_name`.
+bool GivesHandle(llvm::StringRef op, mlir::TypeRange results) {
+  return results.size() == 1 && (IsResource(results[0]) || IsRef(results[0]) ||
+                                 op == "Variable" || op == "VariableV2");
+}
+
 }  // namespace
 
+bool NodeNamer::Shares(mlir::Operation* op) const {
+  return shares_handles_ && op->getNumOperands() == 0 &&
+         GivesHandle(op->getName().stripDialect(), op->getResultTypes()) &&
+         tfg::AttrsWithProperties(op).contains(kSharedName);
+}
+
 mlir::Operation* NodeNamer::Add(NodeSpec spec) {
+  if (!shares_handles_ || !spec.inputs.empty() ||
+      !GivesHandle(spec.op, spec.results)) {
+    return Create(std::move(spec));
+  }
+  auto name =
+      llvm::dyn_cast_if_present<mlir::StringAttr>(spec.attrs.get(kSharedName));
+  // Ops that come from one node are one resource.
+  if (name && name.empty()) {
+    name = builder_.getStringAttr(spec.name.ltrim('_'));
+    spec.attrs.set(kSharedName, name);
+  }
+  if (!name || name.empty() || name == kAnonymous || !spec.controls.empty())
+    return Create(std::move(spec));
+  const mlir::Attribute container = spec.attrs.get("container");
+  mlir::Operation*& node = handles_[builder_.getArrayAttr(
+      {builder_.getStringAttr(spec.op),
+       container ? container : builder_.getStringAttr(""), name,
+       mlir::TypeAttr::get(PlainElement(spec.results[0]))})];
+  if (node != nullptr) return node;
+  if (spec.name.empty() && IsValidNodeName(name)) spec.name = name;
+  node = Create(std::move(spec));
+  shared_.insert(node);
+  return node;
+}
+
+mlir::Operation* NodeNamer::Create(NodeSpec spec) {
   const llvm::StringRef wanted = std::exchange(spec.name, "");
   spec.location = PlaceOnly(spec.location);
   spec.controls =

@@ -8,6 +8,7 @@
 
 #include "converter/executor/losses.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Operation.h"
@@ -26,6 +27,13 @@ class NodeNamer {
   // Its name may be empty, taken or not legal. Its attributes are keyed as
   // AttrValues are, and its results have the types of the dialect.
   mlir::Operation* Add(NodeSpec spec);
+  // For a graph that several functions make up, each of which has an op of its
+  // own for a resource. From now on, `Add` makes those one node.
+  void ShareHandles() { shares_handles_ = true; }
+  // Whether `op` of the dialect only gives a handle that is so shared.
+  bool Shares(mlir::Operation* op) const;
+  bool IsShared(mlir::Operation* node) const { return shared_.contains(node); }
+
   // An Identity, or an IdentityN of several values.
   mlir::Operation* AddIdentity(const Values& values, const Values& controls,
                                mlir::Location location);
@@ -47,11 +55,17 @@ class NodeNamer {
   void DropStaleColocations();
 
  private:
+  mlir::Operation* Create(NodeSpec spec);
+
   mlir::Block& block_;
   mlir::OpBuilder builder_;
   Losses& losses_;
   llvm::DenseMap<mlir::Operation*, std::string> wanted_;
   NameSet names_;
+  bool shares_handles_ = false;
+  // By the op, the container, the shared name and the type.
+  llvm::DenseMap<mlir::Attribute, mlir::Operation*> handles_;
+  llvm::DenseSet<mlir::Operation*> shared_;
 };
 
 // Replaces what a node's name cannot have with dots.

@@ -1,5 +1,7 @@
 // A module of `func.func` as a `tfg` graph and its functions.
 
+#include "converter/executor/to_tfg/to_tfg.h"
+
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -10,6 +12,7 @@
 #include "converter/executor/to_tfg/body.h"
 #include "converter/executor/to_tfg/describe_node.h"
 #include "converter/executor/to_tfg/main_graph.h"
+#include "converter/executor/to_tfg/regions.h"
 #include "converter/executor/types.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,12 +38,11 @@ absl::StatusOr<tf_type::VersionAttr> VersionOf(mlir::ModuleOp module) {
                                    llvm::to_vector(versions.bad_consumers()));
 }
 
-absl::StatusOr<mlir::StringAttr> EntryName(mlir::ModuleOp module) {
-  llvm::SmallVector<mlir::StringAttr> marked;
+absl::StatusOr<mlir::func::FuncOp> FindEntry(mlir::ModuleOp module) {
+  llvm::SmallVector<mlir::func::FuncOp> marked;
   for (auto function : module.getOps<mlir::func::FuncOp>()) {
-    if (function.getSymName() == kMain) return function.getSymNameAttr();
-    if (function->hasAttr(kEntryAttr))
-      marked.push_back(function.getSymNameAttr());
+    if (function.getSymName() == kMain) return function;
+    if (function->hasAttr(kEntryAttr)) marked.push_back(function);
   }
   if (marked.size() == 1) return marked.front();
   return Invalid("there is no @main, and ", marked.size(), " functions have ",
@@ -91,6 +93,15 @@ class FunctionConverter {
     }
     attrs.erase(kStatefulAttr);
     attrs.erase(kEntryAttr);
+    // A pass may have changed the arguments, and TensorFlow checks the count.
+    if (const auto shapes = llvm::dyn_cast_if_present<mlir::ArrayAttr>(
+            attrs.get(kInputShapesAttr));
+        shapes && !shapes.empty() &&
+        shapes.size() != source_.getNumArguments()) {
+      attrs.erase(kInputShapesAttr);
+      module_.losses.Note("'_input_shapes' that do not fit the arguments",
+                          source_.getSymName());
+    }
     if (const mlir::Attribute gradient = attrs.erase(kGradientAttr)) {
       if (!llvm::isa<mlir::FlatSymbolRefAttr>(gradient))
         return Invalid(Quoted(kGradientAttr), " must be a symbol");
@@ -202,14 +213,6 @@ class FunctionConverter {
   llvm::SmallVector<int32_t> resource_ids_;
 };
 
-absl::Status CheckSignature(mlir::func::FuncOp function) {
-  for (const mlir::Type type : llvm::concat<const mlir::Type>(
-           function.getArgumentTypes(), function.getResultTypes())) {
-    RETURN_IF_ERROR(CheckTensorType(type));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status AddFunction(mlir::func::FuncOp source, const ModuleState& module,
                          mlir::OpBuilder& builder) {
   if (source.isExternal()) {
@@ -230,14 +233,15 @@ using Renamings = llvm::DenseMap<mlir::StringAttr, mlir::StringAttr>;
 // TensorFlow loads no function that is named like one of its ops, and nodes of
 // that op would turn into calls.
 Renamings RenameFunctions(mlir::ModuleOp module, const OpTable& ops,
-                          mlir::StringAttr entry, const WarningHandler& warn) {
+                          const MainGraph& main, const WarningHandler& warn) {
   NameSet names(module.getContext());
   for (auto function : module.getOps<mlir::func::FuncOp>())
     names.Insert(function.getSymNameAttr());
   Renamings renamed;
   for (auto function : module.getOps<mlir::func::FuncOp>()) {
     const mlir::StringAttr name = function.getSymNameAttr();
-    if (name == entry || function.isExternal() || !FindBuiltinOp(name.strref()))
+    if (main.sources.contains(function) || function.isExternal() ||
+        !FindBuiltinOp(name.strref()))
       continue;
     mlir::StringAttr& other = renamed[name];
     while (!other || ops.Find(other.strref()))
@@ -262,14 +266,16 @@ void RenameSymbols(const Renamings& renamed, mlir::ModuleOp module) {
   replacer.recursivelyReplaceElementsIn(module);
 }
 
-absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
+absl::Status Convert(mlir::ModuleOp source, const MainGraph& main,
                      const ModuleState& state, mlir::ModuleOp module) {
   const absl::StatusOr<tf_type::VersionAttr> version = VersionOf(source);
   RETURN_IF_ERROR(Within(version.status(), "attribute", kVersionsAttr));
   auto builder = mlir::OpBuilder::atBlockEnd(module.getBody());
   auto graph = tfg::GraphOp::create(builder, module.getLoc(), *version);
   mlir::Block& nodes = graph.getBody().emplaceBlock();
+  RETURN_IF_ERROR(main.convert(state, nodes));
   for (mlir::Operation& op : *source.getBody()) {
+    if (main.sources.contains(&op)) continue;
     auto function = llvm::dyn_cast<mlir::func::FuncOp>(op);
     if (!function) {
       return AtPlace(Invalid("the op ", Quoted(op.getName().getStringRef()),
@@ -277,14 +283,8 @@ absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
                      PlaceOf(&op));
     }
     absl::Status status = CheckSignature(function);
-    if (status.ok()) {
-      status = function.getSymNameAttr() == state.entry
-                   ? ConvertMain(function, style, state, nodes)
-                   : AddFunction(function, state, builder);
-    }
-    if (!status.ok())
-      return AtPlace(Within(status, "function", function.getSymName()),
-                     PlaceOf(&op));
+    if (status.ok()) status = AddFunction(function, state, builder);
+    RETURN_IF_ERROR(AtFunction(status, function));
   }
   for (const mlir::NamedAttribute attr : source->getDialectAttrs()) {
     if (attr.getName() == kOpsAttr || attr.getName() == kFormatAttr) {
@@ -299,27 +299,66 @@ absl::Status Convert(mlir::ModuleOp source, EntryNodes style,
 
 }  // namespace
 
-absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
-    mlir::ModuleOp module, EntryNodes entry, const proto::OpList& ops,
+absl::Status CheckSignature(mlir::func::FuncOp function) {
+  for (const mlir::Type type : llvm::concat<const mlir::Type>(
+           function.getArgumentTypes(), function.getResultTypes())) {
+    RETURN_IF_ERROR(CheckTensorType(type));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AtFunction(const absl::Status& status,
+                        mlir::func::FuncOp function) {
+  if (status.ok()) return status;
+  return AtPlace(Within(status, "function", function.getSymName()),
+                 PlaceOf(function));
+}
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ConvertModule(
+    mlir::ModuleOp module, const MainGraph& main, const proto::OpList& ops,
     const WarningHandler& warn) {
   module.getContext()->loadDialect<tfg::TfgDialect>();
   const std::string place = PlaceOf(module);
   const absl::StatusOr<OpTable> table = OpsOf(module, ops);
   RETURN_IF_ERROR(AtPlace(table.status(), place));
-  const absl::StatusOr<mlir::StringAttr> entry_name = EntryName(module);
-  RETURN_IF_ERROR(AtPlace(entry_name.status(), place));
   const Effects effects(module, *table);
-  const Renamings renamed = RenameFunctions(module, *table, *entry_name, warn);
+  const Renamings renamed = RenameFunctions(module, *table, main, warn);
   Losses losses;
   mlir::OwningOpRef<mlir::ModuleOp> converted =
       mlir::ModuleOp::create(PlaceOnly(module.getLoc()));
   RETURN_IF_ERROR(AtPlace(
-      Convert(module, entry, {*entry_name, *table, effects, losses, renamed},
+      Convert(module, main, {main.entry, *table, effects, losses, renamed},
               *converted),
       place));
   RenameSymbols(renamed, *converted);
-  losses.Report(place, "a GraphDef", warn);
+  losses.Report(place, main.holder, warn);
   return converted;
+}
+
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ToTfg(
+    mlir::ModuleOp module, EntryNodes entry, const proto::OpList& ops,
+    const WarningHandler& warn) {
+  // Reading never changes a module.
+  mlir::OwningOpRef<mlir::ModuleOp> outlined;
+  if (HasRegionOps(module)) {
+    outlined = module.clone();
+    module = *outlined;
+    RETURN_IF_ERROR(OutlineRegions(module));
+  }
+  const absl::StatusOr<mlir::func::FuncOp> found = FindEntry(module);
+  RETURN_IF_ERROR(AtPlace(found.status(), PlaceOf(module)));
+  mlir::func::FuncOp function = *found;
+  const auto convert = [&](const ModuleState& state, mlir::Block& graph) {
+    absl::Status status = CheckSignature(function);
+    if (status.ok()) status = ConvertMain(function, entry, state, graph);
+    return AtFunction(status, function);
+  };
+  return ConvertModule(module,
+                       {.holder = "a GraphDef",
+                        .entry = function.getSymNameAttr(),
+                        .sources = {function.getOperation()},
+                        .convert = convert},
+                       ops, warn);
 }
 
 }  // namespace graphlift::executor

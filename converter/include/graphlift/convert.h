@@ -25,6 +25,9 @@ enum class Dialect {
   // TensorFlow's `tf` and `tf_executor`, from which its compiler passes start.
   // They cannot hold all of a model, and each kind of loss gets a warning.
   kExecutor,
+  // The same inside `tf_saved_model`, which also holds a SavedModel's
+  // signatures, variables, assets and initializers.
+  kSavedModel,
 };
 
 struct ImportOptions {
@@ -32,10 +35,19 @@ struct ImportOptions {
   // never required. The IR carries those that it uses.
   proto::OpList ops;
   Dialect dialect = Dialect::kTfg;
-  EntryOptions entry;  // For the executor dialect only.
+  EntryOptions entry;  // Not for `tfg`.
   WarningHandler warn;
   // Gives each tensor the shape that the inputs imply. The export is the same.
   bool infer_shapes = false;
+  // The rest is for TensorFlow's dialects; see docs/from_tensorflow.md.
+  //
+  // If not, variables stay ops that an initializer restores from the
+  // checkpoint.
+  bool lift_variables = true;
+  // Names each resource, and fails for a graph with TF1's control flow.
+  bool upgrade_legacy = false;
+  // Replaces the weights, so that the model can be shared without them.
+  bool splat_weights = false;
 };
 
 // Large tensors are not copied. The context shares them with `model`, and keeps
@@ -60,7 +72,8 @@ struct ExportOptions {
   WarningHandler warn;
 };
 
-// Gives the kind of model that was imported. The model shares large tensors
+// Gives the kind of model that was imported, and for the `tf_saved_model`
+// dialect a SavedModel. The model shares large tensors
 // with the context, and may outlive it. It carries the IR's checkpoint, with a
 // warning for each value that does not fit its variable.
 absl::StatusOr<Model> Export(mlir::ModuleOp module,

@@ -35,10 +35,19 @@ struct EntryOptions {
   std::string signature;
   // Leaves out the nodes that no output needs.
   bool prune = false;
-  // Takes the inputs and the outputs from this function. Only for `Freeze`.
+  // Takes the inputs and the outputs from this function: a name in the library,
+  // or a path in the object graph such as "encoder.call".
   std::string function;
   // Takes the inputs and the outputs from the `_Arg` and `_Retval` nodes.
   bool graph_as_function = false;
+  // Takes each `LegacyFedInput` among the inputs for a Placeholder.
+  bool convert_legacy_fed_inputs = false;
+  // These two are for the `tf_saved_model` dialect, which has many entries.
+  //
+  // The signatures or the functions to export; by default all.
+  std::vector<std::string> exported_names = {};
+  // Exports functions of the object graph, and no signatures.
+  bool object_graph = false;
 };
 
 // What an export makes of the arguments and results of `@main`.

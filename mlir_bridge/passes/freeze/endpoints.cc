@@ -2,12 +2,11 @@
 
 #include <utility>
 
-#include "mlir_bridge/passes/freeze/stored_values.h"
+#include "absl/strings/str_join.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/nearest_names.h"
 #include "proto/base/status.h"
-#include "proto/base/wire.h"
 
 namespace graphlift::passes {
 namespace {
@@ -22,61 +21,15 @@ std::vector<Endpoint> EndpointsOf(
       Endpoint& endpoint = endpoints.emplace_back(
           parts.size() == 1 ? key : absl::StrCat(key, "/", i),
           std::string(part.name), part.dtype);
+      endpoint.path = {key};
+      if (!infos.at(key).has_name())
+        endpoint.path.emplace_back(static_cast<int64_t>(i));
       if (part.shape != nullptr) endpoint.shape = *part.shape;
       if (parts.size() == mentions.size()) endpoint.mention = mentions[i];
     }
   }
   return endpoints;
 }
-
-// Finds the node of the main graph for an object that a function captures.
-class Captures {
- public:
-  Captures(const std::string& checkpoint, BodyEdit& nodes)
-      : nodes_(nodes), stored_(nodes.graph(), checkpoint) {}
-
-  absl::StatusOr<mlir::Value> Find(int id) {
-    const auto& objects =
-        nodes_.graph().meta_graph().object_graph_def().nodes();
-    if (id < 0 || id >= objects.size())
-      return Invalid("it captures an object that the model lacks");
-    std::string name = objects[id].constant().operation();
-    if (objects[id].has_variable()) {
-      if (!keys_) RETURN_IF_ERROR(ReadKeys());
-      if (id < keys_->nodes_size() && keys_->nodes(id).attributes_size() == 1)
-        name = by_key_.lookup(keys_->nodes(id).attributes(0).checkpoint_key());
-    }
-    mlir::Operation* node = name.empty() ? nullptr : nodes_.Find(name);
-    if (node != nullptr && !tfg::DataResults(node).empty())
-      return node->getResult(0);
-    return Invalid(
-        "it captures something other than a saved variable or a "
-        "constant, such as a table; use the option `signature`");
-  }
-
- private:
-  // The checkpoint numbers the objects as the model does, and gives their keys.
-  absl::Status ReadKeys() {
-    ASSIGN_OR_RETURN(const Checkpoint checkpoint, stored_.checkpoint());
-    ASSIGN_OR_RETURN(const CheckpointTensor objects,
-                     checkpoint.Read("_CHECKPOINTABLE_OBJECT_GRAPH"));
-    keys_.emplace();
-    for (const std::string& bytes : objects.values.strings)
-      RETURN_IF_ERROR(MergeWire(bytes, /*depth=*/0, *keys_));
-    ASSIGN_OR_RETURN(const GraphVariables traced,
-                     FindVariables(nodes_.graph()));
-    for (const VariableNode& variable : traced.variables) {
-      if (variable.sources.size() == 1 && variable.sources[0].slice.empty())
-        by_key_.try_emplace(variable.sources[0].key, variable.name);
-    }
-    return absl::OkStatus();
-  }
-
-  BodyEdit& nodes_;
-  StoredValues stored_;
-  std::optional<proto::TrackableObjectGraph> keys_;
-  llvm::StringMap<std::string> by_key_;
-};
 
 NodeSpec PlaceholderFor(tfg::FuncOp function, unsigned index,
                         mlir::Type element) {
@@ -90,9 +43,28 @@ NodeSpec PlaceholderFor(tfg::FuncOp function, unsigned index,
   return spec;
 }
 
-absl::StatusOr<Endpoints> AddCall(tfg::FuncOp function,
-                                  const std::string& checkpoint,
-                                  BodyEdit& nodes) {
+// As Python calls a function. TensorFlow's passes take a node whose op is the
+// function to have no side effects.
+void MakePartitioned(const ArgLayout& inputs, const ArgLayout& outputs,
+                     mlir::Builder builder, NodeSpec& call) {
+  for (const auto& [key, layout] :
+       {std::pair("Tin", &inputs), std::pair("Tout", &outputs)}) {
+    llvm::SmallVector<mlir::Type> types;
+    for (int64_t i = 0; i < layout->size(); ++i)
+      types.push_back(layout->ElementType(i));
+    call.attrs.set(key, builder.getTypeArrayAttr(types));
+  }
+  call.attrs.set("f", tf_type::FuncAttr::get(builder.getContext(),
+                                             mlir::FlatSymbolRefAttr::get(
+                                                 builder.getContext(), call.op),
+                                             builder.getDictionaryAttr({})));
+  call.op = "StatefulPartitionedCall";
+}
+
+enum class NamedBy { kLibrary, kObjectGraph };
+
+absl::StatusOr<Endpoints> AddCall(tfg::FuncOp function, NamedBy named_by,
+                                  Captures& captures, BodyEdit& nodes) {
   GraphEdit& edit = nodes.graph();
   const OpInfo& op = *edit.ops().Find(function.getSymName());
   const auto no_attrs = mlir::DictionaryAttr::get(edit.context());
@@ -107,35 +79,79 @@ absl::StatusOr<Endpoints> AddCall(tfg::FuncOp function,
   if (!is_plain(inputs) || !is_plain(outputs))
     return Invalid(
         "the types of its arguments or results depend on its caller");
-  if (outputs->size() == 0) return Invalid("it has no results");
+  const bool is_object = named_by == NamedBy::kObjectGraph;
+  if (outputs->size() == 0 && !is_object) return Invalid("it has no results");
 
   const auto& concrete =
       edit.meta_graph().object_graph_def().concrete_functions();
-  std::vector<int> captured;
-  if (const auto found = concrete.find(op.name()); found != concrete.end())
-    captured.assign(found->second.bound_inputs().begin(),
-                    found->second.bound_inputs().end());
+  const auto found = concrete.find(op.name());
+  const proto::SavedConcreteFunction& trace =
+      found != concrete.end()
+          ? found->second
+          : proto::SavedConcreteFunction::default_instance();
+  const int64_t fed = inputs->size() - trace.bound_inputs_size();
+  if (fed < 0) return Invalid("it captures more than it has arguments");
 
   Endpoints endpoints;
   NodeSpec call = {.op = op.name(), .name = "call"};
-  for (int i = 0; i < inputs->size() - std::ssize(captured); ++i) {
+  const std::vector<NestPath> paths = ArgumentPaths(trace, fed);
+  for (int i = 0; i < fed; ++i) {
     const std::string& name = op.definition().input_arg(i).name();
     if (DataTypeOf(inputs->ElementType(i)) == proto::DT_RESOURCE)
       return Invalid("nothing says which resource its argument ", Quoted(name),
                      " is");
     mlir::Operation* input =
         nodes.Add(PlaceholderFor(function, i, inputs->ElementType(i)));
-    endpoints.inputs.push_back({name, tfg::NodeName(input).str()});
+    endpoints.inputs.push_back(
+        {.key = name, .tensor = tfg::NodeName(input).str(), .path = paths[i]});
     call.inputs.push_back(input->getResult(0));
   }
-  Captures captures(checkpoint, nodes);
-  for (const int id : captured) {
+  for (const int id : trace.bound_inputs()) {
     ASSIGN_OR_RETURN(call.inputs.emplace_back(), captures.Find(id));
   }
+  if (is_object)
+    MakePartitioned(*inputs, *outputs, mlir::Builder(edit.context()), call);
   const std::string name = tfg::NodeName(nodes.Add(std::move(call))).str();
-  for (const auto [i, output] : llvm::enumerate(op.definition().output_arg()))
-    endpoints.outputs.push_back({output.name(), absl::StrCat(name, ":", i)});
+  NameSet keys(edit.context());
+  for (const NestPath& path : ResultPaths(trace, outputs->size())) {
+    const int i = static_cast<int>(endpoints.outputs.size());
+    endpoints.outputs.push_back(
+        {.key = is_object ? keys.Take(KeyOf(path, "output")).str()
+                          : op.definition().output_arg(i).name(),
+         .tensor = absl::StrCat(name, ":", i),
+         .path = path});
+  }
+  if (endpoints.outputs.empty()) endpoints.outputs.push_back({"done", name});
   return endpoints;
+}
+
+// The function of the library that a path of the object graph stands for.
+absl::StatusOr<tfg::FuncOp> FindTrace(const std::string& path,
+                                      GraphEdit& edit) {
+  const proto::SavedObjectGraph& objects = edit.meta_graph().object_graph_def();
+  const proto::SavedObject* object = FindObject(objects, path);
+  const std::vector<std::string> traces =
+      object != nullptr ? TracesOf(*object) : std::vector<std::string>();
+  if (traces.size() > 1) {
+    constexpr size_t kMostShown = 8;
+    std::vector<std::string> shown;
+    for (const std::string& trace :
+         llvm::ArrayRef(traces).take_front(kMostShown))
+      shown.push_back(Quoted(trace));
+    return Invalid("the function ", Quoted(path), " was traced ", traces.size(),
+                   " times; give the option `function` one of ",
+                   absl::StrJoin(shown, ", "));
+  }
+  if (!traces.empty() && edit.function(traces[0]))
+    return edit.function(traces[0]);
+  if (object != nullptr && object->has_function())
+    return Invalid("the model holds no trace of the function ", Quoted(path));
+  NearestNames nearest(path);
+  for (const std::string& other : ListFunctions(objects))
+    nearest.Consider(other);
+  for (tfg::FuncOp other : edit.module().getOps<tfg::FuncOp>())
+    nearest.Consider(other.getSymName());
+  return Invalid("there is no function ", Quoted(path), nearest.Suggestion());
 }
 
 }  // namespace
@@ -146,18 +162,16 @@ Endpoints EndpointsOf(proto::SignatureDef& signature) {
 }
 
 absl::StatusOr<Endpoints> AddCall(const std::string& function,
-                                  const std::string& checkpoint,
-                                  BodyEdit& nodes) {
-  if (const tfg::FuncOp callee = nodes.graph().function(function)) {
-    absl::StatusOr<Endpoints> endpoints = AddCall(callee, checkpoint, nodes);
-    RETURN_IF_ERROR(Within(endpoints.status(), "function", function));
-    return endpoints;
+                                  Captures& captures, BodyEdit& nodes) {
+  tfg::FuncOp callee = nodes.graph().function(function);
+  const NamedBy named_by = callee ? NamedBy::kLibrary : NamedBy::kObjectGraph;
+  if (!callee) {
+    ASSIGN_OR_RETURN(callee, FindTrace(function, nodes.graph()));
   }
-  NearestNames nearest(function);
-  for (tfg::FuncOp other : nodes.graph().module().getOps<tfg::FuncOp>())
-    nearest.Consider(other.getSymName());
-  return Invalid("there is no function ", Quoted(function),
-                 nearest.Suggestion());
+  absl::StatusOr<Endpoints> endpoints =
+      AddCall(callee, named_by, captures, nodes);
+  RETURN_IF_ERROR(Within(endpoints.status(), "function", function));
+  return endpoints;
 }
 
 }  // namespace graphlift::passes

@@ -9,6 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "mlir_bridge/graph/body_edit.h"
+#include "mlir_bridge/passes/freeze/captures.h"
+#include "mlir_bridge/passes/freeze/object_graph.h"
 
 namespace graphlift::passes {
 
@@ -22,6 +24,8 @@ struct Endpoint {
   std::optional<proto::TensorShapeProto> shape;
   // Where the signature names it.
   std::string* mention = nullptr;
+  // Where it is among the arguments or the results, or in the signature.
+  NestPath path = {};
 };
 
 struct Endpoints {
@@ -33,10 +37,11 @@ struct Endpoints {
 Endpoints EndpointsOf(proto::SignatureDef& signature);
 
 // Adds a call of the function to the main graph, with a placeholder for each
-// argument but the variables and constants that it captures.
+// argument but those that it captures. `function` is a name in the library, or
+// a path in the object graph. If one of the latter has no results, its output
+// is the call itself.
 absl::StatusOr<Endpoints> AddCall(const std::string& function,
-                                  const std::string& checkpoint,
-                                  BodyEdit& nodes);
+                                  Captures& captures, BodyEdit& nodes);
 
 }  // namespace graphlift::passes
 

@@ -114,7 +114,8 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
     std::string key;
     Endpoints endpoints;
     if (!function.empty()) {
-      ASSIGN_OR_RETURN(endpoints, AddCall(function, checkpoint, nodes));
+      Captures captures(checkpoint, nodes);
+      ASSIGN_OR_RETURN(endpoints, AddCall(function, captures, nodes));
     } else if (!outputs.empty()) {
       for (const std::string& tensor : inputs)
         endpoints.inputs.push_back({KeyOfInput(tensor, nodes), tensor});

@@ -24,6 +24,18 @@ struct Fillers {
   Nodes other;
 };
 
+// A dense table saves its keys as a matrix, which the kernel of the import
+// wants and its shape function refuses.
+mlir::Value HideShape(mlir::Value keys, BodyEdit& nodes) {
+  const std::string name = SourceOf(keys).name().str() + "/unshaped";
+  NodeSpec spec = {
+      .op = "PlaceholderWithDefault", .name = name, .inputs = {keys}};
+  spec.attrs.set("dtype", mlir::TypeAttr::get(PlainElement(keys.getType())));
+  spec.attrs.set("shape", tf_type::ShapeAttr::get(keys.getContext(), {},
+                                                  /*unranked=*/true));
+  return nodes.Add(std::move(spec))->getResult(0);
+}
+
 class StartUp {
  public:
   StartUp(GraphEdit& edit, const GraphVariables& traced, StoredValues& stored)
@@ -128,29 +140,8 @@ class StartUp {
       return absl::OkStatus();
     if (!restored_.insert(node).second)
       return Invalid("several restore ops fill it, from different keys");
-    const OpInfo* op = edit_.op(node);
-    NodeSpec import = {.op = op && op->gives_ref() ? "LookupTableImport"
-                                                   : "LookupTableImportV2",
-                       .device = tfg::NodeDevice(node),
-                       .inputs = {node->getResult(0)}};
-    for (const auto& [source, ending, type_key] :
-         {std::tuple(table.keys, "/keys", "Tin"),
-          std::tuple(table.values, "/values", "Tout")}) {
-      ASSIGN_OR_RETURN(const mlir::TypedAttr value, stored_.Read(source));
-      NodeSpec constant = ConstSpec(value);
-      const std::string name = table.name + ending;
-      constant.name = name;
-      import.attrs.set(type_key, constant.attrs.get("dtype"));
-      import.inputs.push_back(nodes_.Add(std::move(constant))->getResult(0));
-    }
-    // A call may make any kind of table.
-    if (!IsOp(node,
-              {"MutableHashTable", "MutableHashTableV2",
-               "MutableHashTableOfTensors", "MutableHashTableOfTensorsV2"}))
-      import.inputs[1] = HideShape(import.inputs[1]);
-    const std::string name = table.name + "/import";
-    import.name = name;
-    mlir::Operation* restoring = nodes_.Add(std::move(import));
+    ASSIGN_OR_RETURN(mlir::Operation * restoring,
+                     AddTableImport(table, node, stored_, nodes_));
     init_ops_.insert(restoring);
     Fillers& fillers = fillers_[node];
     fillers.restoring.clear();
@@ -158,18 +149,6 @@ class StartUp {
       later->insertOperands(later->getNumOperands(),
                             tfg::ControlResult(restoring));
     return absl::OkStatus();
-  }
-
-  // A dense table saves its keys as a matrix, which the kernel of the import
-  // wants and its shape function refuses.
-  mlir::Value HideShape(mlir::Value keys) {
-    const std::string name = SourceOf(keys).name().str() + "/unshaped";
-    NodeSpec spec = {
-        .op = "PlaceholderWithDefault", .name = name, .inputs = {keys}};
-    spec.attrs.set("dtype", mlir::TypeAttr::get(PlainElement(keys.getType())));
-    spec.attrs.set("shape", tf_type::ShapeAttr::get(keys.getContext(), {},
-                                                    /*unranked=*/true));
-    return nodes_.Add(std::move(spec))->getResult(0);
   }
 
   absl::Status SettleVariables() {
@@ -304,6 +283,34 @@ class StartUp {
 };
 
 }  // namespace
+
+absl::StatusOr<mlir::Operation*> AddTableImport(const RestoredTable& table,
+                                                mlir::Operation* node,
+                                                StoredValues& stored,
+                                                BodyEdit& nodes) {
+  const OpInfo* op = nodes.graph().op(node);
+  NodeSpec import = {
+      .op = op && op->gives_ref() ? "LookupTableImport" : "LookupTableImportV2",
+      .device = tfg::NodeDevice(node),
+      .inputs = {node->getResult(0)}};
+  for (const auto& [source, ending, type_key] :
+       {std::tuple(table.keys, "/keys", "Tin"),
+        std::tuple(table.values, "/values", "Tout")}) {
+    ASSIGN_OR_RETURN(const mlir::TypedAttr value, stored.Read(source));
+    NodeSpec constant = ConstSpec(value);
+    const std::string name = table.name + ending;
+    constant.name = name;
+    import.attrs.set(type_key, constant.attrs.get("dtype"));
+    import.inputs.push_back(nodes.Add(std::move(constant))->getResult(0));
+  }
+  // A call may make any kind of table.
+  if (!IsOp(node, {"MutableHashTable", "MutableHashTableV2",
+                   "MutableHashTableOfTensors", "MutableHashTableOfTensorsV2"}))
+    import.inputs[1] = HideShape(import.inputs[1], nodes);
+  const std::string name = table.name + "/import";
+  import.name = name;
+  return nodes.Add(std::move(import));
+}
 
 absl::StatusOr<InitializedVariables> PrepareStartUp(
     GraphEdit& edit, const std::vector<std::string>& outputs,

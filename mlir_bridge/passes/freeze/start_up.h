@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
+#include "mlir_bridge/graph/body_edit.h"
 #include "mlir_bridge/passes/freeze/stored_values.h"
 
 namespace graphlift::passes {
@@ -22,6 +23,13 @@ struct InitializedVariables {
   // to, and whether that was a reference. Their consumers are yet to follow.
   llvm::StringMap<bool> bound;
 };
+
+// Adds a node that fills the table, whose handle `node` gives, with constants
+// from the checkpoint.
+absl::StatusOr<mlir::Operation*> AddTableImport(const RestoredTable& table,
+                                                mlir::Operation* node,
+                                                StoredValues& stored,
+                                                BodyEdit& nodes);
 
 // Makes the init op fill each table that `outputs` need, from the checkpoint if
 // the saver did.
