@@ -35,7 +35,9 @@ Answers = list[dict[str, object]]
 
 
 def graphlift(*arguments: object) -> str:
-    done = subprocess.run([sys.argv[1], *map(str, arguments)], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.argv[1], *map(str, arguments)], capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         sys.exit(done.stderr)
     return done.stdout

@@ -3,7 +3,10 @@
 set -euo pipefail
 
 graphlift=$PWD/graphlift
-models=$PWD/testdata/saved_model
+# Bazel gives links, which lead out of a model's folder.
+models=$TEST_TMPDIR/models
+cp -rL testdata/saved_model "$models"
+chmod -R u+w "$models"
 cd "$TEST_TMPDIR"
 
 fail() {
@@ -45,7 +48,8 @@ refuses "the nearest are 'add'" import "$models/counter" --dialect=saved-model -
 refuses --dialect=executor import "$models/counter" --dialect=saved-model --outputs=x
 refuses --dialect=saved-model import "$models/counter" --dialect=executor --object-graph
 refuses --object-graph import "$models/objects" --dialect=saved-model
-cp -rL "$models/counter" bare && chmod -R u+w bare && rm -r bare/variables
+cp -r "$models/counter" bare
+rm -r bare/variables
 refuses variables.index import bare --dialect=saved-model
 runs import bare --dialect=saved-model --checkpoint="$models/counter/variables/variables"
 has out 'value = dense<1.000000e+00>'

@@ -93,10 +93,11 @@ class FunctionConverter {
     }
     attrs.erase(kStatefulAttr);
     attrs.erase(kEntryAttr);
-    // A pass may have changed the arguments, and TensorFlow checks the count.
+    // A pass may have changed the arguments, and a SavedModel's loader checks
+    // the count. A GraphDef keeps it, as with TensorFlow's exporter.
     if (const auto shapes = llvm::dyn_cast_if_present<mlir::ArrayAttr>(
             attrs.get(kInputShapesAttr));
-        shapes && !shapes.empty() &&
+        !module_.entry && shapes && !shapes.empty() &&
         shapes.size() != source_.getNumArguments()) {
       attrs.erase(kInputShapesAttr);
       module_.losses.Note("'_input_shapes' that do not fit the arguments",
