@@ -257,7 +257,8 @@ TEST(ExecutorExport, KeepsSideEffectsOfPlainOpsInOrder) {
   EXPECT_THAT(
       Outline(inner.node_def()),
       ElementsAre("read = ReadVariableOp(arg0)", "neg = Neg(read:value:0)",
-                  "write = AssignVariableOp(arg0, neg:y:0, ^read)"));
+                  "write = AssignVariableOp(arg0, neg:y:0, ^read)",
+                  "Identity = Identity(read:value:0, ^write)"));
   EXPECT_THAT(inner.signature().control_output(), ElementsAre("write"));
   EXPECT_TRUE(graph.library().function(1).signature().is_stateful());
   EXPECT_FALSE(graph.library().function(2).signature().is_stateful());

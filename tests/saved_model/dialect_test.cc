@@ -57,8 +57,8 @@ TEST(SavedModelExport, AMutableGlobalIsAVariableAndAnImmutableOneAConstant) {
   EXPECT_THAT(
       Outline(saved.graph.node()),
       IsSupersetOf({"w = VarHandleOp()", "k = Const()", "step = Identity(k)",
-                    "add = AssignAddVariableOp(w, step)",
-                    "output_0 = Identity(step, ^add)",
+                    "add = AssignAddVariableOp(w, step)", "NoOp = NoOp(^add)",
+                    "output_0 = Identity(step, ^NoOp)",
                     "w/Assign = AssignVariableOp(w, save/RestoreV2)",
                     "save/restore_all = NoOp(^w/Assign)"}));
   EXPECT_TRUE(saved.has_checkpoint);

@@ -96,8 +96,10 @@ TEST(Regions, SideEffectsOfABranchAreAwaited) {
         "tf.Assert"(%p, %a) : (tensor<i1>, !f) -> ()
         "tf.Yield"(%a) : (!f) -> ()
       }) : (tensor<i32>) -> !f)"));
-  EXPECT_THAT(Outline(graph.node()), Contains("y = Identity(Case, ^Case)"));
-  EXPECT_THAT(Functions(graph), ElementsAre(HasSubstr("-> arg1, ^Assert")));
+  EXPECT_THAT(Outline(graph.node()), Contains("y = Case(n, p, a)"));
+  EXPECT_THAT(Functions(graph),
+              ElementsAre(HasSubstr("Identity = Identity(arg1, ^Assert)} -> "
+                                    "Identity:output:0, ^Assert")));
 }
 
 TEST(Regions, EachFunctionOfAGeneratorGetsItsOwnCaptures) {

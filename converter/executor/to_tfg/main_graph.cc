@@ -15,8 +15,6 @@
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/nodes.h"
 #include "mlir_bridge/graph/arg_layout.h"
-#include "mlir_bridge/graph/calls.h"
-#include "mlir_bridge/graph/graph.h"
 #include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -245,10 +243,8 @@ class MainConverter {
       return port.first < static_cast<int>(producer->getNumResults()) &&
              producer->getResult(port.first) == port.second;
     });
-    // The node that takes the name runs its own producer anyway. But TensorFlow
-    // inlines a call, and keeps its side effects only for a control edge.
-    if (FindOp(module_.ops, producer) != nullptr && Callees(producer).empty())
-      llvm::erase(waits, tfg::ControlResult(producer));
+    // The node that takes the name runs its own producer anyway.
+    llvm::erase(waits, tfg::ControlResult(producer));
     const bool is_input = tfg::NodeName(producer) == name;
     if (has_all && (waits.empty() || is_input) && nodes_.Offer(producer, name))
       return absl::OkStatus();

@@ -71,8 +71,9 @@ class FunctionConverter {
 
   absl::Status Convert() {
     ASSIGN_OR_RETURN(const Values arguments, AddArguments());
-    ASSIGN_OR_RETURN(const BodyResults results,
+    ASSIGN_OR_RETURN(BodyResults results,
                      ConvertBody(source_, arguments, module_, nodes_));
+    AwaitEffects(results);
     nodes_.NameTheRest();
     AddResults(results);
     function_.setIsStateful(
@@ -81,6 +82,23 @@ class FunctionConverter {
   }
 
  private:
+  // When TensorFlow inlines a call, its control outputs run only if the call
+  // has a control edge, and Python drops one that repeats a data edge. So the
+  // results wait too, as in the functions that Python traces. A loop must pass
+  // a resource on as it is.
+  void AwaitEffects(BodyResults& results) {
+    if (!results.last_effect) return;
+    for (mlir::Value& value : results.values) {
+      if (IsResource(value.getType()) ||
+          value.getDefiningOp() == results.last_effect.getDefiningOp()) {
+        continue;
+      }
+      value =
+          nodes_.AddIdentity({value}, {results.last_effect}, source_.getLoc())
+              ->getResult(0);
+    }
+  }
+
   absl::Status AddAttrs() {
     mlir::NamedAttrList attrs;
     for (const mlir::NamedAttribute attr : source_->getDiscardableAttrs()) {

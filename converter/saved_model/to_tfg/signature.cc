@@ -143,7 +143,9 @@ absl::StatusOr<proto::SignatureDef> SignatureBuilder::AddOutputs(
   // Whoever fetches an output must also run what has no name to be run by.
   Values waits = results.targets;
   if (results.last_effect) waits.push_back(results.last_effect);
-  if (waits.size() > 1) waits = {nodes_.Join(waits, place)};
+  // Python would drop an edge straight from the output's own producer.
+  if (!waits.empty())
+    waits = {tfg::ControlResult(nodes_.AddNoOp(waits, place))};
 
   Side side =
       OpenSide("output", *signature_.mutable_outputs(), results.values.size());
