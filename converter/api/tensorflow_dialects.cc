@@ -143,7 +143,9 @@ absl::StatusOr<OwningModule> ToTensorFlowDialect(mlir::ModuleOp module,
 
 absl::StatusOr<OwningModule> FromTensorFlowDialect(
     mlir::ModuleOp module, ModuleKind kind, const ExportOptions& options) {
-  return kind == ModuleKind::kSavedModel
+  // Only a GraphDef has such nodes.
+  return kind == ModuleKind::kSavedModel &&
+                 options.entry != EntryNodes::kArgRetval
              ? saved_model::ToTfg(module, options.ops, options.warn)
              : executor::ToTfg(module, options.entry, options.ops,
                                options.warn);

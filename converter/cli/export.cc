@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -30,6 +31,20 @@ bool IsQuickToCheck(mlir::ModuleOp module) {
               .wasInterrupted();
 }
 
+// A module of `tf_saved_model` that has nothing but functions, of which one is
+// the entry, is also one of the executor dialect. A plain file gets that graph.
+void PreferGraph(mlir::ModuleOp module, const std::filesystem::path& output) {
+  if (!output.has_filename() || output.stem() == "saved_model") return;
+  int entries = 0;
+  bool has_main = false;
+  for (mlir::Operation& op : *module.getBody()) {
+    if (op.getName().getStringRef() != "func.func") return;
+    entries += op.hasAttr("tf.entry_function") ? 1 : 0;
+    has_main |= op.getAttrOfType<mlir::StringAttr>("sym_name") == "main";
+  }
+  if (has_main || entries == 1) module->removeAttr("tf_saved_model.semantics");
+}
+
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::Status spared = flags.input.CheckSpared(
       flags.ir,
@@ -39,6 +54,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!options.ok()) return options.status();
   auto module = ReadIr(flags.ir, NewContext());
   if (!module.ok()) return module.status();
+  PreferGraph(**module, flags.output);
   const mlir::ModuleOp ir = module->release();
   absl::StatusOr<Model> model = Export(ir, {.ops = options->ops,
                                             .assume_verified = true,

@@ -25,7 +25,7 @@ def table() -> None:
     model = tf.Module()
     model.table, model.w = words(), tf.Variable([1.0, 2.0], name="w")
 
-    @tf.function(input_signature=[tf.TensorSpec([2], tf.string, name="x")])
+    @tf.function(input_signature=[tf.TensorSpec([2], tf.string, name="x")])  # type: ignore[untyped-decorator]
     def look_up(x: tf.Tensor) -> dict[str, tf.Tensor]:
         return {"y": tf.cast(model.table.lookup(x), tf.float32) * model.w}
 
@@ -38,13 +38,13 @@ def counter() -> None:
     model = tf.Module()
     model.total = tf.Variable(1.0, name="total")
 
-    @tf.function(input_signature=[tf.TensorSpec([], tf.float32, name="x")])
+    @tf.function(input_signature=[tf.TensorSpec([], tf.float32, name="x")])  # type: ignore[untyped-decorator]
     def add(x: tf.Tensor) -> dict[str, tf.Tensor]:
         before = model.total.read_value()
         model.total.assign_add(x)
         return {"before": before}
 
-    @tf.function(input_signature=[])
+    @tf.function(input_signature=[])  # type: ignore[untyped-decorator]
     def read() -> dict[str, tf.Tensor]:
         return {"total": model.total.read_value()}
 

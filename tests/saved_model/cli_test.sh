@@ -70,6 +70,22 @@ done
 refuses 'needs its variables' export lite.mlir -o other/
 refuses 'cannot hold the values' export ours.mlir -o model.pb
 
+# A lone function is a graph too, unless a SavedModel is asked for.
+cat >lone.mlir <<'END'
+module attributes {tf_saved_model.semantics} {
+  func.func @main(%x: tensor<f32> {tf_saved_model.index_path = ["x"]})
+      -> (tensor<f32> {tf_saved_model.index_path = ["y"]}) attributes {tf_saved_model.exported_names = ["f"]} {
+    return %x : tensor<f32>
+  }
+}
+END
+runs export lone.mlir
+lacks out meta_graphs
+runs export lone.mlir --entry=arg-retval -o saved_model.pbtxt
+has saved_model.pbtxt _Retval
+runs export lone.mlir -o saved_model.pbtxt
+has saved_model.pbtxt signature_def
+
 # A missing asset is a warning.
 runs export ours.mlir -o other/
 has err "needs 'assets/words.txt'" --from

@@ -12,12 +12,12 @@
 #include "converter/executor/types.h"
 #include "converter/saved_model/from_tfg/exports.h"
 #include "converter/saved_model/from_tfg/symbols.h"
+#include "converter/saved_model/from_tfg/tensors.h"
 #include "converter/saved_model/names.h"
 #include "converter/saved_model/saved_model.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/passes/freeze/start_up.h"
-#include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/prune/liveness.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/message_attr.h"
@@ -25,63 +25,12 @@
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 #include "proto/saved_model/init_op.h"
-#include "proto/tensor/dtype.h"
 
 namespace graphlift::saved_model {
 namespace {
 
 using mlir::func::FuncOp;
 using passes::Endpoint;
-
-// The tensors and the nodes of the main graph, whose results are spelled out.
-class Tensors {
- public:
-  explicit Tensors(const BodyEdit& nodes) : nodes_(nodes), names_(nodes) {}
-
-  absl::StatusOr<Source> FindNode(const std::string& name) const {
-    const Source source = names_.Find(name);
-    if (source.node != nullptr) return source;
-    return passes::NoSuchNode(nodes_.body().NodeIn(name), nodes_.body());
-  }
-
-  // An output that is an op gives its control token. The signature tells the
-  // type that an unknown op does not.
-  absl::StatusOr<mlir::Value> Find(const Endpoint& endpoint) const {
-    ASSIGN_OR_RETURN(const Source source, FindNode(endpoint.tensor));
-    const bool has_type = endpoint.dtype != proto::DT_INVALID;
-    const mlir::ResultRange results = tfg::DataResults(source.node);
-    if (source.name() == endpoint.tensor && (!has_type || results.empty()))
-      return tfg::ControlResult(source.node);
-    if (std::cmp_greater_equal(source.port, results.size())) {
-      return AtNode(Invalid("it has no output ", source.port,
-                            nodes_.graph().op(source.node)
-                                ? ""
-                                : "; define its op with the option `ops`"),
-                    source.node);
-    }
-    mlir::Value value = results[source.port];
-    if (!KnownElementType(value.getType()) && has_type) {
-      value.setType(mlir::UnrankedTensorType::get(
-          LiftDataType(RemoveRef(endpoint.dtype), value.getContext())));
-    }
-    return value;
-  }
-
-  absl::StatusOr<mlir::Value> FindTensor(const std::string& name,
-                                         proto::DataType dtype) const {
-    const bool is_bare = nodes_.Find(name) != nullptr;
-    ASSIGN_OR_RETURN(
-        const mlir::Value value,
-        Find({.tensor = is_bare ? name + ":0" : name, .dtype = dtype}));
-    if (KnownElementType(value.getType())) return value;
-    return Invalid(
-        "its type is not known; define its op with the option `ops`");
-  }
-
- private:
-  const BodyEdit& nodes_;
-  passes::Liveness names_;
-};
 
 // The graph knows the shapes best, and signatures do get them wrong.
 mlir::Type InputType(mlir::Value tensor, const Endpoint& input) {
