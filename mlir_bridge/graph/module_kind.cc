@@ -15,6 +15,8 @@ absl::StatusOr<ModuleKind> KindOf(mlir::ModuleOp module) {
                 "To edit the model, import it without the option `dialect`"),
         PlaceOf(module));
   }
+  if (module->hasAttr("tf_saved_model.semantics"))
+    return ModuleKind::kSavedModel;
   mlir::Block& body = *module.getBody();
   const auto is_function = [](mlir::Operation& op) {
     return op.getName().getStringRef() == "func.func";
