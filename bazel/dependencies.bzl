@@ -5,7 +5,7 @@ def _conda_environment_impl(ctx):
     if not prefix or not ctx.path(prefix + "/bin/mlir-tblgen").exists:
         fail("CONDA_PREFIX must name an environment made from graphlift's environment.yml; " +
              "./dev sets that up")
-    for tool in ["clang-tidy", "dot", "lit", "mlir-opt", "mlir-runner", "mlir-tblgen", "protoc"]:
+    for tool in ["clang-tidy", "dot", "lit", "mlir-opt", "mlir-tblgen", "protoc"]:
         ctx.symlink(prefix + "/bin/" + tool, "bin/" + tool)
     for tool in ["FileCheck", "not", "split-file"]:
         ctx.symlink(prefix + "/libexec/llvm/" + tool, "bin/" + tool)

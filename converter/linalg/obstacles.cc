@@ -61,8 +61,8 @@ absl::Status Obstacles::Report() const {
     absl::StrAppend(&text, ". Give the inputs' shapes with the option `shape`");
   if (wants_cut)
     absl::StrAppend(&text,
-                    ". The option `inputs` and the option `outputs` cut out a "
-                    "part without them");
+                    ". Cut out a part without them, with the option `inputs` "
+                    "and the option `outputs`");
   return Invalid(text);
 }
 

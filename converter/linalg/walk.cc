@@ -95,7 +95,9 @@ void Walk::LowerBody(mlir::ValueRange roots, LoweredValues& values) {
 }
 
 Facts Walk::Declared(mlir::Operation* placeholder) {
-  return {inference_[placeholder->getResult(0)].shape};
+  Facts facts = {inference_[placeholder->getResult(0)].shape};
+  facts.MapSymbols([](int) { return shapes::Size(); });  // They are not ours.
+  return facts;
 }
 
 Walk::Results Walk::LowerNode(mlir::Operation* node, const Results& inputs,

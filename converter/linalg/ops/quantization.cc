@@ -68,20 +68,21 @@ struct Range {
     return {node.Element(first), node.Element(first + 1)};
   }
 
-  // These three have the range start at the type's lowest integer.
+  // These have the range start at the type's lowest integer.
   Scalar Step(Levels levels) const {
     return (max - min) / (levels.highest - levels.lowest);
   }
 
-  // The integer for 0, which may lie outside the type.
-  Scalar Zero(Levels levels) const {
+  // The integer for a float, which may lie outside the type.
+  Scalar LevelOf(Scalar value, Levels levels) const {
     const Scalar per_unit =
         levels.count /
         ((max - min).To(DT_DOUBLE) * (levels.count / (levels.count - 1)));
-    return Select(Equal(min, max), levels.lowest,
-                  levels.lowest - Round(min.To(DT_DOUBLE) * per_unit))
-        .To(DT_INT64);
+    const Scalar steps = Round(value.To(DT_DOUBLE) * per_unit) -
+                         Round(min.To(DT_DOUBLE) * per_unit);
+    return (Select(Equal(min, max), 0, steps) + levels.lowest).To(DT_INT64);
   }
+  Scalar Zero(Levels levels) const { return LevelOf(min.Like(0), levels); }
 
   Scalar ValueOf(Scalar level, Levels levels) const {
     const Scalar step = (max - min).To(DT_DOUBLE) *
@@ -176,6 +177,46 @@ std::optional<Tensor> MatMul(Node& node, const Tensor& left,
                Tensor::Zeros(node.emitter, {a.size(0), b.size(1)}, a.dtype));
 }
 
+void Add(Node& node) {
+  if (!RequireEightBits(node, {node[0].dtype, node[1].dtype})) return;
+  const auto ends = [](const Tensor& whole, const Tensor& part) {
+    const auto is_one = [](const Scalar& size) { return size.Is(1); };
+    const ScalarRange sizes = ScalarRange(part.sizes).drop_while(is_one);
+    return llvm::equal(ScalarRange(whole.sizes).take_back(sizes.size()), sizes,
+                       [](Scalar x, Scalar y) { return x.Is(y); });
+  };
+  if (node.dtype() != proto::DT_QINT32 ||
+      !(ends(node[0], node[1]) || ends(node[1], node[0])))
+    return node.GiveUp(
+        "only a sum in DT_QINT32 is lowered, of a tensor and one with its last "
+        "sizes");
+  const Levels narrow(proto::DT_QUINT8), wide(proto::DT_QINT32);
+  const Range ranges[] = {Range::Of(node, 2), Range::Of(node, 4)};
+  const Scalar limit = Max(Abs(Min(ranges[0].min, ranges[1].min)),
+                           Abs(Max(ranges[0].max, ranges[1].max))) *
+                       (1 << 14);
+  const Range sum = {-limit, limit};
+  const auto widen = [&](int input, Scalar level) {
+    return sum.LevelOf(ranges[input].ValueOf(level, narrow), wide);
+  };
+  // A single element is converted as it is, and all others by their steps.
+  const int single = node[0].Count().Is(1) ? 0 : node[1].Count().Is(1) ? 1 : -1;
+  Scalars starts, steps;
+  for (const int input : {0, 1}) {
+    starts.push_back(widen(input, node.emitter.Index(0)));
+    steps.push_back(widen(input, node.emitter.Index(1)) - starts.back());
+  }
+  node.Set(Map(node.inputs().take_front(2), node.dtype(), [&](ScalarRange x) {
+    const auto term = [&](int input) {
+      return input == single
+                 ? widen(input, x[input])
+                 : starts[input] + x[input].To(DT_INT64) * steps[input];
+    };
+    return term(0) + term(1);
+  }));
+  sum.Give(node);
+}
+
 void UsedRange(Node& node) {
   const Tensor& input = node[0];
   const Range range = Range::Of(node, 1);
@@ -231,6 +272,7 @@ constexpr Lowering kLowerings[] = {
     {"Dequantize", Dequantize},
     {"QuantizedMatMul", Product<MatMul>},
     {"QuantizedConv2D", Product<Convolve>},
+    {"QuantizedAdd", Add},
     {"RequantizationRange", UsedRange},
     {"Requantize", Requantize},
     {"QuantizedRelu", Relu},
