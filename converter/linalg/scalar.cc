@@ -363,7 +363,10 @@ mlir::Value Emitter::Make(llvm::StringRef op, mlir::ValueRange operands,
 
 mlir::Value Emitter::Fold(mlir::Operation* op) {
   llvm::SmallVector<mlir::OpFoldResult, 1> folded;
-  if (mlir::failed(op->fold(folded)) || folded.empty()) return op->getResult(0);
+  // The first time, it may only move a constant to the right.
+  if (mlir::succeeded(op->fold(folded)) && folded.empty())
+    (void)op->fold(folded);
+  if (folded.empty()) return op->getResult(0);
   mlir::Value value = llvm::dyn_cast<mlir::Value>(folded[0]);
   if (const auto attr = llvm::dyn_cast<mlir::Attribute>(folded[0]);
       llvm::isa_and_present<mlir::IntegerAttr, mlir::FloatAttr>(attr)) {

@@ -188,7 +188,8 @@ def windows() -> Iterator[Case]:
         ("ResizeBilinear", "ResizeNearestNeighbor"), ("align_corners", "half_pixel_centers", "name")
     ):
         attrs = {key: None if key == "name" else True}
-        yield op(name, whole(1, 3, 4, 1, dtype=np.uint8, low=0), np.int32([5, 3]), **attrs)
+        resize, pixels = op(name, **attrs)[1], whole(1, 3, 4, 1, dtype=np.uint8, low=0)
+        yield case(name, lambda x, n, f=resize: f(x, tf.stack([n, 3])), pixels, np.int32(5))
 
 
 def groups() -> Iterator[Case]:

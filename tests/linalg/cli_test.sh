@@ -22,6 +22,10 @@ diff <(./xor) <(printf '%s\n' '0 xor 0: 0.02' '0 xor 1: 0.98' '1 xor 0: 0.98' '1
 expect 0 '*@main(%arg0: tensor<?x2xf32> {ml_program.identifier = "bits"}*linalg.matmul*loc("matmul")*' \
   import native/model --dialect=linalg
 
+# A dynamic batch is one value, so nothing needs asserting.
+"$graphlift" import native/model --dialect=linalg -o xor.mlir
+[[ $(grep -cE 'tensor\.dim|cf\.assert|_shape' xor.mlir) == 1 ]]
+
 # Usage: node NAME OP INPUTS [TYPE_KEY [TYPE [MORE]]]
 node() {
   echo "node { name: '$1' op: '$2' input: [$3] ${6:-}
