@@ -60,6 +60,8 @@ def driver(module, inputs):
 def differs(printed, expected):
     head, data = printed.split("data =")
     shape = json.loads(re.search(r"sizes = (\[.*?\])", head)[1])
+    if 0 in shape:  # The runner prints a row even then.
+        return shape != expected["shape"]
     values = [float(number) for number in re.findall(r"[^\s\[\],]+", data)]
     scale = max((abs(v) for v in expected["values"] if math.isfinite(v)), default=0)
     slack = expected["tolerance"] * min(scale, 10)
