@@ -14,6 +14,7 @@
 #include "mlir_bridge/values/elided.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
+#include "proto/containers/containers.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/encode_model.h"
 #include "proto/formats/open_input.h"
@@ -51,10 +52,11 @@ absl::Status Write(mlir::ModuleOp module, const std::string& path,
           ? IrFormat::kBytecode
           : IrFormat::kText);
   const bool is_external = options.weights == WeightStorage::kExternal;
-  if (is_external && format == IrFormat::kBytecode) {
-    return Invalid(
-        "bytecode holds its weights itself; external weights need a .mlir "
-        "file");
+  if (options.weights != WeightStorage::kInline &&
+      format == IrFormat::kBytecode) {
+    return Invalid("bytecode holds its weights itself; ",
+                   is_external ? "external weights" : "weights as numbers",
+                   " need a .mlir file");
   }
   const std::vector<Weight> weights = FindWeights(module);
   ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
@@ -69,10 +71,12 @@ absl::Status Write(mlir::ModuleOp module, const std::string& path,
     ASSIGN_OR_RETURN(weight_file,
                      WriteWeightFile(weights, path, module.getContext()));
   }
-  RETURN_IF_ERROR(WriteText(module, weights,
-                            {.generic = format == IrFormat::kGenericText,
-                             .weight_file = weight_file.attr},
-                            write));
+  RETURN_IF_ERROR(
+      WriteText(module, weights,
+                {.generic = format == IrFormat::kGenericText,
+                 .weight_file = weight_file.attr,
+                 .numbers = options.weights == WeightStorage::kNumbers},
+                write));
   if (is_external) return CommitPair(weight_file, *output);
   RETURN_IF_ERROR(output->Flush());
   WarnOfLargeText(weights, path == "-" ? "<stdout>" : path, options.warn);
@@ -85,7 +89,7 @@ absl::StatusOr<OwningModule> ReadIr(const std::string& path,
                                     mlir::MLIRContext* context) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
   if (HoldsMlir(input)) return DecodeInput(input, context);
-  ASSIGN_OR_RETURN(const Model model, DecodeModel(input, {}));
+  ASSIGN_OR_RETURN(const Model model, DecodeModelOrContainer(input, {}));
   return AtPlace(model.bytes().empty()
                      ? Invalid("it is empty, and so holds no graph")
                      : Invalid("this is a ", ModelKindName(model.kind()),

@@ -172,7 +172,7 @@ absl::Status Check(const PlannedOutput& output,
   if (!output.checkpoint.empty()) RETURN_IF_ERROR(CheckCheckpoint(output));
   if (output.path.ends_with('/')) return CheckFolder(output, inputs);
   RETURN_IF_ERROR(CheckFile(output, inputs));
-  if (output.weights == WeightStorage::kInline || output.path == "-")
+  if (output.weights != WeightStorage::kExternal || output.path == "-")
     return absl::OkStatus();
   return CheckWeights(output, inputs);
 }

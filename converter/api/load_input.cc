@@ -8,6 +8,7 @@
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
+#include "proto/containers/containers.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/open_input.h"
 #include "proto/saved_model/model_checkpoint.h"
@@ -48,9 +49,10 @@ absl::StatusOr<OwningModule> DecodeInput(const InputFile& input,
 
 absl::StatusOr<Model> LoadInput(const InputFile& input,
                                 const LoadOptions& options) {
-  ASSIGN_OR_RETURN(const Model model, HoldsMlir(input)
-                                          ? DecodeAndExport(input, options)
-                                          : DecodeModel(input, options.read));
+  ASSIGN_OR_RETURN(const Model model,
+                   HoldsMlir(input)
+                       ? DecodeAndExport(input, options)
+                       : DecodeModelOrContainer(input, options.read));
   return ApplyReadOptions(model, options.read);
 }
 

@@ -25,6 +25,7 @@ inline absl::StatusOr<ExitStatus> DoneUnless(const absl::Status& failure) {
 }
 
 // Each adds its subcommand and its flags to `app`.
+Command AddConvert(CLI::App& app);
 Command AddImport(CLI::App& app);
 Command AddExport(CLI::App& app);
 Command AddRoundTrip(CLI::App& app);

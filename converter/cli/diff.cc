@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -7,17 +8,21 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "converter/cli/command.h"
+#include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
 #include "converter/cli/option_names.h"
 #include "converter/cli/side_folders.h"
 #include "graphlift/compare.h"
 #include "graphlift/ir_file.h"
 #include "graphlift/model_file.h"
+#include "graphlift/signature.h"
 
 namespace graphlift::cli {
 namespace {
@@ -25,6 +30,8 @@ namespace {
 struct Flags {
   std::string left;
   std::string right;
+  std::vector<std::string> from_git;
+  std::string signature;
   CompareOptions compare;
   bool json = false;
   std::optional<bool> color;
@@ -35,7 +42,8 @@ struct Flags {
 bool TerminalWantsColor() {
   const char* no_color = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
-  return isatty(STDOUT_FILENO) != 0 &&
+  return (isatty(STDOUT_FILENO) != 0 ||
+          std::getenv("GIT_PAGER_IN_USE") != nullptr) &&
          (no_color == nullptr || *no_color == '\0') &&
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
@@ -103,7 +111,7 @@ void WarnOfSideFiles(const ModelSource& left, const ModelSource& right,
   }
 }
 
-absl::StatusOr<ExitStatus> Run(Flags flags) {
+absl::StatusOr<Comparison> LoadAndCompare(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   flags.compare.ops = options->ops;
@@ -111,11 +119,69 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   const auto models = LoadBoth(flags, *options);
   if (!models.ok()) return models.status();
   const auto& [left, right] = *models;
-  absl::StatusOr<Comparison> comparison = Compare(left, right, flags.compare);
+  // One driver serves all of a repository's models, and gets single files.
+  const bool is_driver = !flags.from_git.empty();
+  if (is_driver && left.kind() == ModelKind::kGraphDef) flags.signature.clear();
+  absl::StatusOr<Comparison> comparison =
+      flags.signature.empty() ? Compare(left, right, flags.compare)
+                              : CompareSignatures(left, right,
+                                                  {.signature = flags.signature,
+                                                   .compare = flags.compare,
+                                                   .warn = PrintMessage});
   if (!comparison.ok()) return comparison.status();
   for (Difference& difference : comparison->differences)
     difference.note = NameFlags(difference.note);
-  WarnOfSideFiles(left.source(), right.source(), flags.compare);
+  if (!is_driver) WarnOfSideFiles(left.source(), right.source(), flags.compare);
+  return comparison;
+}
+
+// Git gives "PATH OLD-FILE OLD-HASH OLD-MODE NEW-FILE NEW-HASH NEW-MODE", and
+// for a renamed file its new path and a message.
+bool AreFromGit(const std::vector<std::string>& more) {
+  const auto is_mode = [](const std::string& text) {
+    return text == "." || std::ranges::all_of(text, absl::ascii_isdigit);
+  };
+  return (more.size() == 5 || more.size() == 7) && is_mode(more[1]) &&
+         is_mode(more[4]);
+}
+
+// Git gives up on all other files unless the status is 0.
+absl::StatusOr<ExitStatus> RunForGit(Flags flags) {
+  const std::string before = "a/" + flags.left;
+  const std::string after =
+      "b/" + (flags.from_git.size() == 7 ? flags.from_git[5] : flags.left);
+  flags.left = flags.right;
+  flags.right = flags.from_git[2];
+  const auto say = [&](std::string_view verdict) {
+    return DoneUnless(PrintResult(
+        absl::StrFormat("--- %s\n+++ %s\n%s\n", EscapeForDisplay(before),
+                        EscapeForDisplay(after), verdict)));
+  };
+  if (flags.left == "/dev/null") return say("a new file");
+  if (flags.right == "/dev/null") return say("a deleted file");
+  absl::StatusOr<Comparison> comparison = LoadAndCompare(flags);
+  if (!comparison.ok()) {
+    return say("not compared: " +
+               EscapeForDisplay(NameFlags(comparison.status().message())));
+  }
+  if (comparison->equal() && !flags.json) return say("no difference");
+  comparison->left_name = before;
+  comparison->right_name = after;
+  return DoneUnless(PrintResult(Report(*comparison, flags)));
+}
+
+absl::StatusOr<ExitStatus> Run(const Flags& flags) {
+  if (AreFromGit(flags.from_git)) return RunForGit(flags);
+  // Git gives just the path of a file that is being merged.
+  if (flags.right.empty() && std::getenv("GIT_DIFF_PATH_TOTAL") != nullptr) {
+    return DoneUnless(
+        PrintResult("* Unmerged path " + EscapeForDisplay(flags.left) + "\n"));
+  }
+  if (flags.right.empty() || !flags.from_git.empty())
+    return absl::InvalidArgumentError(
+        "error: diff takes two models; see --help");
+  const absl::StatusOr<Comparison> comparison = LoadAndCompare(flags);
+  if (!comparison.ok()) return comparison.status();
   absl::Status printed = PrintResult(Report(*comparison, flags));
   if (!printed.ok()) return printed;
   return comparison->equal() ? ExitStatus::kDone : ExitStatus::kDifferent;
@@ -124,7 +190,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
 std::string RulesHelp() {
   std::string help = "Rules; --semantic turns on those with a *:\n";
   for (const CompareRule& rule : CompareRules()) {
-    absl::StrAppendFormat(&help, "%s%s: %s\n", rule.name,
+    absl::StrAppendFormat(&help, "  %s%s: %s\n", rule.name,
                           rule.is_semantic ? "*" : "", rule.summary);
   }
   return help + "\nExit status: 0 equal, 1 different, 2 error.";
@@ -138,8 +204,11 @@ Command AddDiff(CLI::App& app) {
   parser
       ->add_option("A", flags->left, "A model or MLIR, or - for standard input")
       ->required();
-  parser->add_option("B", flags->right, "The one to compare it with")
-      ->required();
+  parser->add_option("B", flags->right, "The one to compare it with");
+  parser->add_option("GIT", flags->from_git,
+                     "What git adds when this is its diff driver");
+  AddSignatureFlag(*parser, flags->signature,
+                   "Compare what this signature computes, whatever the names");
   parser->add_flag("--semantic", flags->compare.semantic,
                    "Forgive differences of spelling");
   parser

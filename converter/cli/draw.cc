@@ -12,12 +12,15 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "converter/cli/command.h"
+#include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
 #include "graphlift/inspect.h"
 #include "graphlift/model_file.h"
 #include "graphlift/shapes.h"
+#include "graphlift/signature.h"
 #include "llvm/Support/Program.h"
 
 namespace graphlift::cli {
@@ -26,6 +29,8 @@ namespace {
 struct Flags {
   std::string model;
   std::string output = "-";
+  std::string signature;
+  bool main_graph = false;
   InputFlags input;
   DrawOptions draw = {.warn = PrintMessage};
 };
@@ -74,6 +79,41 @@ absl::StatusOr<std::string> Render(std::string_view dot,
   return picture;
 }
 
+absl::StatusOr<std::string> DrawAsItIs(const Model& model, const Flags& flags) {
+  if (!flags.draw.shapes) return DrawModel(model, flags.draw);
+  const absl::StatusOr<Model> shaped =
+      InferShapes(model, {.ops = flags.draw.ops});
+  if (!shaped.ok()) return shaped.status();
+  return DrawModel(*shaped, flags.draw);
+}
+
+absl::StatusOr<std::string> DrawSignature(const Model& model, Flags flags) {
+  const absl::StatusOr<Model> part = ExtractSignature(
+      model, {.signature = flags.signature, .ops = flags.draw.ops});
+  if (!part.ok()) return part.status();
+  flags.draw.layers = true;
+  return DrawAsItIs(*part, flags);
+}
+
+absl::StatusOr<std::string> Draw(const Model& model, const Flags& flags) {
+  if (!flags.signature.empty()) return DrawSignature(model, flags);
+  if (model.kind() != ModelKind::kSavedModel || flags.main_graph ||
+      !flags.draw.function.empty()) {
+    return DrawAsItIs(model, flags);
+  }
+  const absl::StatusOr<std::string> layers = DrawSignature(model, flags);
+  if (layers.ok()) return layers;
+  // There may be no default signature, or the node may lie outside it.
+  absl::StatusOr<std::string> whole = DrawAsItIs(model, flags);
+  if (whole.ok() && flags.draw.around.empty() &&
+      absl::StrContains(layers.status().message(), "the option `signature`")) {
+    PrintMessage(model.source().path +
+                 ": warning: this is the main graph, since no signature is the "
+                 "default; --signature draws the layers of one");
+  }
+  return whole;
+}
+
 absl::StatusOr<ExitStatus> Run(Flags flags) {
   const std::string extension = absl::AsciiStrToLower(
       std::filesystem::path(flags.output).extension().native());
@@ -92,11 +132,9 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   if (!options.ok()) return options.status();
   options->allow_elided = true;
   flags.draw.ops = options->ops;
-  absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
-  if (model.ok() && flags.draw.shapes)
-    model = InferShapes(*model, {.ops = options->ops});
+  const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();
-  absl::StatusOr<std::string> picture = DrawModel(*model, flags.draw);
+  absl::StatusOr<std::string> picture = Draw(*model, flags);
   if (!picture.ok()) return picture.status();
   if (is_rendered) picture = Render(*picture, extension.substr(1));
   if (!picture.ok()) {
@@ -135,6 +173,14 @@ Command AddDraw(CLI::App& app) {
                    "How many edges the neighbourhood reaches; by default 2")
       ->type_name("N")
       ->needs(around);
+  CLI::Option* signature = AddSignatureFlag(
+      *parser, flags->signature,
+      "Draw what this signature computes; of a SavedModel by default the only "
+      "or default one");
+  parser
+      ->add_flag("--main-graph", flags->main_graph,
+                 "Draw a SavedModel's main graph, with its saver and its calls")
+      ->excludes(signature);
   parser
       ->add_option("--function", flags->draw.function,
                    "Draw this function instead of the main graph")

@@ -121,6 +121,11 @@ absl::Status Apply(const InputList& list, std::string_view text,
 
 }  // namespace
 
+CLI::Option* AddSignatureFlag(CLI::App& parser, std::string& signature,
+                              const std::string& help) {
+  return parser.add_option("--signature", signature, help)->type_name("KEY");
+}
+
 void EntryFlags::AddTo(CLI::App& parser, const std::string& group) {
   const auto add = [&](const char* flag, std::string& target, const char* form,
                        const char* help) {
@@ -133,12 +138,19 @@ void EntryFlags::AddTo(CLI::App& parser, const std::string& group) {
       "Their shapes, such as ?,224,224,3:10; by default those in the graph");
   add("--outputs", outputs_, "TENSOR,...", "The tensors that are fetched");
   add("--control-outputs", control_outputs_, "NODE,...", "Nodes that must run");
-  add("--signature", signature_, "KEY",
-      "Take the inputs and outputs from this signature, in the order of their "
-      "keys, and prune");
+  AddSignatureFlag(parser, signature_,
+                   "Take the inputs and outputs from this signature, in the "
+                   "order of their keys, and prune")
+      ->group(group);
   add("--function", function_, "NAME",
       "Take them from this function: a path of Python attributes, or a name in "
       "the library");
+}
+
+bool EntryFlags::IsGiven() const {
+  return !(signature_ + function_ + inputs_ + types_ + shapes_ + outputs_ +
+           control_outputs_)
+              .empty();
 }
 
 absl::StatusOr<EntryOptions> EntryFlags::Options(EntryOptions entry) const {

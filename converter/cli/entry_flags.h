@@ -11,11 +11,16 @@
 
 namespace graphlift::cli {
 
+// Adds --signature alone, for a subcommand that takes no other entry.
+CLI::Option* AddSignatureFlag(CLI::App& parser, std::string& signature,
+                              const std::string& help);
+
 class EntryFlags {
  public:
   void AddTo(CLI::App& parser, const std::string& group);
   // Fills in `entry`, whose other fields a subcommand may have flags for.
   absl::StatusOr<EntryOptions> Options(EntryOptions entry) const;
+  bool IsGiven() const;
 
  private:
   std::string signature_;

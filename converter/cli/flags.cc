@@ -78,6 +78,13 @@ absl::StatusOr<Model> SelectToLookAt(const Model& model,
                                    .checkpoint = options.checkpoint});
 }
 
+ModelKind KindFor(const std::filesystem::path& output) {
+  if (!output.has_filename() || output.stem() == "saved_model")
+    return ModelKind::kSavedModel;
+  return output.extension() == ".meta" ? ModelKind::kMetaGraph
+                                       : ModelKind::kGraphDef;
+}
+
 void ModelOutputFlags::AddTo(CLI::App& parser) {
   AddChoice<Encoding>(
       parser, "--encoding", write_.encoding,
@@ -100,11 +107,13 @@ WriteOptions ModelOutputFlags::Options() const {
 }
 
 void IrOutputFlags::AddTo(CLI::App& parser) {
-  AddChoice<WeightStorage>(parser, "--weights", write_.weights,
-                           {{"inline", WeightStorage::kInline},
-                            {"external", WeightStorage::kExternal}},
-                           "Keep large tensors in the text (the default) or in "
-                           "a .safetensors file beside it");
+  AddChoice<WeightStorage>(
+      parser, "--weights", write_.weights,
+      {{"inline", WeightStorage::kInline},
+       {"numbers", WeightStorage::kNumbers},
+       {"external", WeightStorage::kExternal}},
+      "Keep large tensors in the text as hex (the default) "
+      "or as numbers, or in a .safetensors file beside it");
   CLI::Option* generic = parser.add_flag_callback(
       "--generic", [this] { write_.format = IrFormat::kGenericText; },
       "Write the generic form, which stock MLIR tools read");

@@ -22,13 +22,6 @@ struct Flags {
   ModelOutputFlags written;
 };
 
-ModelKind KindFor(const std::filesystem::path& output) {
-  if (!output.has_filename() || output.stem() == "saved_model")
-    return ModelKind::kSavedModel;
-  return output.extension() == ".meta" ? ModelKind::kMetaGraph
-                                       : ModelKind::kGraphDef;
-}
-
 bool HasAssets(const Model& model) {
   const std::filesystem::path folder = model.source().folder;
   std::error_code error;

@@ -3,15 +3,18 @@
 #include <utility>
 
 #include "converter/cli/command.h"
+#include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
 #include "graphlift/inspect.h"
 #include "graphlift/shapes.h"
+#include "graphlift/signature.h"
 
 namespace graphlift::cli {
 namespace {
 
 struct Flags {
   std::string model;
+  std::string signature;
   InputFlags input;
   DescribeOptions describe;
   bool infer_shapes = false;
@@ -24,6 +27,10 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   flags.describe.ops = options->ops;
   flags.describe.warn = PrintMessage;
   absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
+  if (model.ok() && !flags.signature.empty()) {
+    model = ExtractSignature(
+        *model, {.signature = flags.signature, .ops = options->ops});
+  }
   if (model.ok() && flags.infer_shapes) {
     auto layers = MeasureLayers(*model, {.ops = options->ops});
     if (!layers.ok()) return layers.status();
@@ -47,6 +54,8 @@ Command AddInfo(CLI::App& app) {
       ->add_option("MODEL", flags->model,
                    "A model or MLIR, or - for standard input")
       ->required();
+  AddSignatureFlag(*parser, flags->signature,
+                   "Show what this signature computes, inlined and pruned");
   parser->add_flag("--json", flags->describe.json, "Write JSON");
   parser->add_flag("--infer-shapes", flags->infer_shapes,
                    "Show inferred shapes, and each layer's parameters and "

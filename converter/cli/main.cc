@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_format.h"
 #include "converter/cli/command.h"
 #include "converter/cli/heap.h"
+#include "converter/cli/help.h"
 #include "converter/cli/signals.h"
 #include "converter/cli/tensorflow_flags.h"
 #include "graphlift/model.h"
@@ -22,6 +24,13 @@ std::string VersionText() {
       versions.format, versions.mlir, versions.op_table);
 }
 
+// The cause may repeat arguments without quotes, so nothing in it is respelled.
+ExitStatus Refuse(const std::string& cause) {
+  absl::FPrintF(stderr, "graphlift: error: %s; see --help\n",
+                EscapeForDisplay(cause));
+  return ExitStatus::kError;
+}
+
 absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   CLI::App app(
       "Lifts TensorFlow graphs into MLIR and lowers them back, exactly.",
@@ -29,24 +38,25 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = {
-      AddImport(app), AddExport(app), AddRoundTrip(app),
-      AddDiff(app),   AddInfo(app),   AddDraw(app),
-      AddOpt(app),    AddFreeze(app), AddCheck(app),
+      AddImport(app), AddExport(app),  AddRoundTrip(app), AddDiff(app),
+      AddInfo(app),   AddDraw(app),    AddOpt(app),       AddFreeze(app),
+      AddCheck(app),  AddConvert(app),
   };
   app.footer(
       "Exit status: 0 done, equal or sound, 1 different or unsound, 2 error.");
+  AddHelp(app);
   try {
-    const std::vector<std::string> arguments =
-        RespellTensorFlowFlags({argv + std::min(argc, 1), argv + argc}, app);
+    const std::vector<std::string> arguments = RespellTensorFlowFlags(
+        RespellHelp({argv + std::min(argc, 1), argv + argc}), app);
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
+    // The help of the whole program is no answer to "help imprt".
+    const std::optional<std::string> unknown = DescribeUnknownName(app);
+    if (unknown && app.get_subcommands().empty()) return Refuse(*unknown);
     app.exit(request);
     return ExitStatus::kDone;
   } catch (const CLI::Error& error) {
-    // This repeats arguments without quotes, so nothing in it is respelled.
-    absl::FPrintF(stderr, "graphlift: error: %s; see --help\n",
-                  EscapeForDisplay(error.what()));
-    return ExitStatus::kError;
+    return Refuse(DescribeUnknownName(app).value_or(error.what()));
   }
   for (const Command& command : commands) {
     if (command.parser->parsed()) return command.run();

@@ -139,8 +139,7 @@ Command AddOpt(CLI::App& app) {
   flags->input.AddCheckpointTo(*parser);
   flags->model.AddTo(*parser);
   flags->ir.AddTo(*parser);
-  parser->footer(PassList);
-  parser->get_formatter()->enable_footer_formatting(false);
+  parser->footer(PassList());
   return {parser, [flags] { return Run(*flags); }};
 }
 

@@ -1,15 +1,18 @@
 #include "converter/compare/checkpoints.h"
 
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
+#include "absl/strings/strip.h"
 #include "converter/compare/elements.h"
+#include "converter/compare/names.h"
 #include "converter/compare/value.h"
+#include "llvm/ADT/STLExtras.h"
 #include "proto/base/status.h"
 #include "proto/checkpoint/checkpoint.h"
 #include "proto/saved_model/model_checkpoint.h"
@@ -57,11 +60,60 @@ std::string DescribeEntry(const CheckpointEntry* entry) {
   return entry ? DataTypeName(entry->dtype) + Describe(entry->shape) : "";
 }
 
+// Either may be null.
+using Entries = std::pair<const CheckpointEntry*, const CheckpointEntry*>;
+
+// A graph without a saver has a table's contents under its name and these.
+constexpr std::string_view kTableEndings[] = {"-keys", "-values"};
+
+// The sorted keys that each node is restored from.
+std::map<std::string, std::vector<std::string_view>> KeysByNode(Side& side) {
+  std::map<std::string, std::vector<std::string_view>> keys;
+  for (const CheckpointEntry& entry : side.checkpoint().entries()) {
+    std::optional<std::string> node = side.NameOf(entry.key);
+    for (const std::string_view ending : kTableEndings) {
+      if (!node && entry.key.ends_with(ending))
+        node = absl::StripSuffix(entry.key, ending);
+    }
+    if (node) keys[*node].push_back(entry.key);
+  }
+  return keys;
+}
+
+// In the order of the keys.
+std::vector<Entries> PairEntries(Side& left, Side& right,
+                                 const NodePartners& partners) {
+  Renaming keys;
+  for (const CheckpointEntry& entry : left.checkpoint().entries())
+    keys.DefineLeft(entry.key);
+  for (const CheckpointEntry& entry : right.checkpoint().entries())
+    keys.DefineRight(entry.key);
+  if (!partners.empty()) {
+    auto ours = KeysByNode(left);
+    for (const auto& [node, theirs] : KeysByNode(right)) {
+      const auto partner = partners.find(node);
+      if (partner == partners.end()) continue;
+      for (const auto [our, their] : llvm::zip(ours[partner->second], theirs))
+        keys.Pair(our, their);
+    }
+  }
+  std::map<std::string, Entries> paired;
+  for (const CheckpointEntry& entry : left.checkpoint().entries())
+    paired[entry.key].first = &entry;
+  for (const CheckpointEntry& entry : right.checkpoint().entries())
+    keys.Pair(entry.key, entry.key);
+  for (const CheckpointEntry& entry : right.checkpoint().entries())
+    paired[keys.Apply(entry.key)].second = &entry;
+  std::vector<Entries> pairs;
+  for (const auto& [key, entries] : paired) pairs.push_back(entries);
+  return pairs;
+}
+
 // Says nothing yet of the key.
-absl::StatusOr<std::optional<Difference>> CompareKey(std::string_view key,
-                                                     Side& left, Side& right) {
-  const CheckpointEntry* ours = left.checkpoint().Find(key);
-  const CheckpointEntry* theirs = right.checkpoint().Find(key);
+absl::StatusOr<std::optional<Difference>> CompareEntries(Entries entries,
+                                                         Side& left,
+                                                         Side& right) {
+  const auto [ours, theirs] = entries;
   Difference difference = {.left = DescribeEntry(ours),
                            .right = DescribeEntry(theirs)};
   if (ours == nullptr) {
@@ -73,8 +125,8 @@ absl::StatusOr<std::optional<Difference>> CompareKey(std::string_view key,
   } else if (ShapeText(ours->shape) != ShapeText(theirs->shape)) {
     difference.path = "shape";
   } else {
-    ASSIGN_OR_RETURN(const CheckpointTensor before, left.Read(key));
-    ASSIGN_OR_RETURN(const CheckpointTensor after, right.Read(key));
+    ASSIGN_OR_RETURN(const CheckpointTensor before, left.Read(ours->key));
+    ASSIGN_OR_RETURN(const CheckpointTensor after, right.Read(theirs->key));
     difference.path = "value";
     difference.tensor =
         CompareElements(before.values, after.values, before.shape);
@@ -85,23 +137,19 @@ absl::StatusOr<std::optional<Difference>> CompareKey(std::string_view key,
 
 }  // namespace
 
-absl::StatusOr<std::vector<Difference>> CompareCheckpoints(const Model& left,
-                                                           const Model& right) {
+absl::StatusOr<std::vector<Difference>> CompareCheckpoints(
+    const Model& left, const Model& right, const NodePartners& partners) {
   ASSIGN_OR_RETURN(Side ours, Side::Open(left));
   ASSIGN_OR_RETURN(Side theirs, Side::Open(right));
-  std::set<std::string_view> keys;
-  for (const Side* side : {&ours, &theirs}) {
-    for (const CheckpointEntry& entry : side->checkpoint().entries())
-      keys.insert(entry.key);
-  }
   std::vector<Difference> differences;
-  for (const std::string_view key : keys) {
+  for (const auto& [our, their] : PairEntries(ours, theirs, partners)) {
     ASSIGN_OR_RETURN(std::optional<Difference> difference,
-                     CompareKey(key, ours, theirs));
+                     CompareEntries({our, their}, ours, theirs));
     if (!difference) continue;
-    difference->key = key;
-    difference->variable = ours.NameOf(key);
-    if (!difference->variable) difference->variable = theirs.NameOf(key);
+    difference->key = (our != nullptr ? our : their)->key;
+    if (our != nullptr) difference->variable = ours.NameOf(our->key);
+    if (!difference->variable)
+      difference->variable = theirs.NameOf(their ? their->key : our->key);
     differences.push_back(*std::move(difference));
   }
   return differences;

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/cord.h"
+#include "converter/compare/align.h"
 #include "converter/compare/checkpoints.h"
 #include "converter/compare/differ.h"
 #include "converter/compare/rules.h"
@@ -32,12 +33,31 @@ absl::StatusOr<Message*> Parse(const Model& model, Arena& arena) {
   return ParseModel(model, arena);
 }
 
+// For models that differ by name. Those that do not are equal in any case,
+// which no pairing may undo.
+compare::NodePartners AlignAndCompare(Message& left, Message& right,
+                                      const compare::RuleSet& rules,
+                                      const proto::OpList& ops,
+                                      Comparison& comparison) {
+  compare::NodePartners partners = compare::Align(left, right, rules, ops);
+  comparison.differences = compare::Differ(rules, ops).Run(left, right);
+  return partners;
+}
+
 absl::StatusOr<Comparison> CompareMessages(const Message& left,
                                            const Message& right,
                                            const CompareOptions& options) {
   ASSIGN_OR_RETURN(const auto rules, compare::RuleSet::Create(options));
-  return Comparison{.differences =
-                        compare::Differ(rules, options.ops).Run(left, right)};
+  Comparison comparison = {
+      .differences = compare::Differ(rules, options.ops).Run(left, right)};
+  if (comparison.equal() || !rules.PairsNames()) return comparison;
+  Arena arena;
+  Message& ours = *left.New(&arena);
+  Message& theirs = *right.New(&arena);
+  ours.CopyFrom(left);
+  theirs.CopyFrom(right);
+  AlignAndCompare(ours, theirs, rules, options.ops, comparison);
+  return comparison;
 }
 
 }  // namespace
@@ -47,6 +67,7 @@ absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
   ASSIGN_OR_RETURN(const auto rules, compare::RuleSet::Create(options));
   Comparison comparison{.left_name = left.source().path,
                         .right_name = right.source().path};
+  compare::NodePartners partners;
   if (left.kind() != right.kind()) {
     comparison.differences.push_back(
         {.left = std::string(ModelKindName(left.kind())),
@@ -54,14 +75,18 @@ absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
          .note = "the option `graph_only` compares just their graphs"});
   } else if (left.bytes() != right.bytes()) {
     Arena arena;
-    ASSIGN_OR_RETURN(const Message* ours, Parse(left, arena));
-    ASSIGN_OR_RETURN(const Message* theirs, Parse(right, arena));
+    ASSIGN_OR_RETURN(Message * ours, Parse(left, arena));
+    ASSIGN_OR_RETURN(Message * theirs, Parse(right, arena));
     comparison.differences =
         compare::Differ(rules, options.ops).Run(*ours, *theirs);
+    if (!comparison.equal() && rules.PairsNames())
+      partners =
+          AlignAndCompare(*ours, *theirs, rules, options.ops, comparison);
   }
   if (options.variables) {
     comparison.variables = true;
-    ASSIGN_OR_RETURN(auto values, compare::CompareCheckpoints(left, right));
+    ASSIGN_OR_RETURN(auto values,
+                     compare::CompareCheckpoints(left, right, partners));
     std::ranges::move(values, std::back_inserter(comparison.differences));
   }
   return comparison;

@@ -27,6 +27,9 @@ constexpr CompareRule kRules[] = {
     {"debug-info", false, "stack traces and original names"},
     {"versions", false, "the versions of the producer"},
     {"unknown-fields", false, "fields that the schema lacks"},
+    {"function-names", false,
+     "the names of functions, which pair by their use"},
+    {"node-names", false, "the names of nodes, which pair by structure"},
     {"attr:NAME", false, "the attribute NAME"},
 };
 static_assert(std::size(kRules) == RuleSet::kSize);
@@ -105,6 +108,8 @@ bool RuleSet::IgnoresField(
 
 bool RuleSet::IgnoresAttr(std::string_view name) const {
   return (Has(Rule::kInternalAttrs) && name.starts_with('_')) ||
+         (Has(Rule::kFunctionNames) && name == "_original_func_name") ||
+         (Has(Rule::kNodeNames) && name == "_user_specified_name") ||
          attrs_.contains(name);
 }
 

@@ -31,6 +31,8 @@ enum class Rule {
   kDebugInfo,
   kVersions,
   kUnknownFields,
+  kFunctionNames,
+  kNodeNames,
   kNamedAttr,
 };
 
@@ -42,6 +44,9 @@ class RuleSet {
   static absl::StatusOr<RuleSet> Create(const CompareOptions& options);
 
   bool Has(Rule rule) const { return enabled_[static_cast<size_t>(rule)]; }
+  bool PairsNames() const {
+    return Has(Rule::kFunctionNames) || Has(Rule::kNodeNames);
+  }
   bool IgnoresField(const google::protobuf::FieldDescriptor& field) const;
   bool IgnoresAttr(std::string_view name) const;
   // Whether `field` may be absent on one side and empty on the other.

@@ -1,9 +1,29 @@
 #include "converter/executor/losses.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "proto/base/status.h"
 
 namespace graphlift::executor {
+namespace {
+
+// Whether dropping these leaves what a signature computes as it is.
+bool IsRoutine(std::string_view what) {
+  static constexpr std::string_view kStarts[] = {
+      "functions that the graph does not use",
+      "the '_output_shapes'",
+      "the MetaGraph",
+      "the debug info",
+      "the full types",
+      "the handle data",
+      "the names of the results",
+      "the descriptions, full types",
+      "extra fields of the graph"};
+  return llvm::any_of(
+      kStarts, [&](std::string_view start) { return what.starts_with(start); });
+}
+
+}  // namespace
 
 void Losses::Note(std::string_view what, std::string_view example) {
   auto kind = kinds_.find(what);
@@ -22,8 +42,14 @@ void Losses::NoteEach(std::string_view what,
 void Losses::Report(std::string_view place, std::string_view holder,
                     const WarningHandler& warn) const {
   if (!warn) return;
-  for (const std::string& cause : causes_) warn(FormatWarning(place, cause));
+  const std::string_view advice =
+      is_signature_ ? "; the option `control_outputs` keeps it, and a frozen "
+                      "model has its variables as constants"
+                    : "";
+  for (const std::string& cause : causes_)
+    warn(FormatWarning(place, absl::StrCat(cause, advice)));
   for (const auto& [what, kind] : kinds_) {
+    if (is_signature_ && IsRoutine(what)) continue;
     std::string cause = absl::StrCat(holder, " drops ", what);
     if (!kind.example.empty())
       absl::StrAppend(&cause, ": ", Quoted(kind.example));

@@ -25,6 +25,9 @@ class Losses {
                 llvm::ArrayRef<mlir::NamedAttribute> attrs);
   // A loss that is worded already.
   void NoteCause(std::string cause) { causes_.push_back(std::move(cause)); }
+  // Whoever names a signature has asked for the rest to go, and can do nothing
+  // about the annotations that TensorFlow puts on every model.
+  void ExpectSignature() { is_signature_ = true; }
   // Each other warning is "`holder` drops `what`: `example` and N more".
   void Report(std::string_view place, std::string_view holder,
               const WarningHandler& warn) const;
@@ -36,6 +39,7 @@ class Losses {
   };
   std::map<std::string, Kind, std::less<>> kinds_;
   std::vector<std::string> causes_;
+  bool is_signature_ = false;
 };
 
 }  // namespace graphlift::executor

@@ -54,14 +54,24 @@ std::string DotString(const std::vector<std::string>& lines) {
 // Ops that say little about what a scope computes.
 bool IsPlumbing(std::string_view op) {
   return op == "Const" || op == "Identity" || op == "ReadVariableOp" ||
-         op == "NoOp" || op == "Reshape";
+         op == "NoOp" || op == "Shape" || op == "Pack" || IsVariable(op);
 }
 
 // Ops that give a scope its character, however few they are.
 bool IsHeavy(std::string_view op) {
   return op.starts_with("Conv") || op.starts_with("DepthwiseConv") ||
          op.ends_with("Pool") || op == "MatMul" ||
-         op.starts_with("BatchMatMul") || op == "Einsum" || op == "Softmax";
+         op.starts_with("BatchMatMul") || op == "Einsum" || op == "Softmax" ||
+         op.ends_with("While");
+}
+
+// Of a scope's ops, the one with the highest rank names it.
+int RankOf(std::string_view op) {
+  if (IsHeavy(op)) return 3;
+  if (op == "Rsqrt" || op.starts_with("Resize") || op == "ResourceGather" ||
+      op == "GatherV2")
+    return 2;
+  return op == "Reshape" ? 0 : op == "StridedSlice" ? -1 : 1;
 }
 
 class DotWriter {
@@ -162,7 +172,7 @@ class DotWriter {
       }
     }
     const auto main = std::ranges::max_element(counts, {}, [](const auto& op) {
-      return std::pair(IsHeavy(op.first), op.second);
+      return std::pair(RankOf(op.first), op.second);
     });
     std::vector<std::string> facts = {
         CountText(box.members.size() - missing, "node")};

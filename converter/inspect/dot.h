@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "converter/inspect/folding.h"
-#include "converter/inspect/graph_view.h"
 #include "proto/ops/op_table.h"
+#include "proto/view/graph_view.h"
 
 namespace graphlift::inspect {
 

@@ -4,8 +4,8 @@
 #define GRAPHLIFT_CONVERTER_INSPECT_DUPLICATE_VARIABLES_H_
 
 #include "absl/container/flat_hash_set.h"
-#include "converter/inspect/graph_view.h"
 #include "graphlift/proto/graph.pb.h"
+#include "proto/view/graph_view.h"
 
 namespace graphlift::inspect {
 

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "converter/inspect/graph_view.h"
 #include "graphlift/proto/model.pb.h"
 #include "proto/ops/op_table.h"
+#include "proto/view/graph_view.h"
 
 namespace graphlift::inspect {
 

@@ -93,6 +93,25 @@ class Folder {
     return best;
   }
 
+  Folding IntoLayers() const {
+    // A layer has its variables in a scope of their own.
+    std::vector<std::string_view> names;
+    for (const int vertex : shown_) {
+      if (!graph_[vertex].inputs.empty()) names.push_back(graph_[vertex].name);
+    }
+    for (int depth = 1; depth <= kDeepestTried; ++depth) {
+      Names scopes;
+      for (const std::string_view name : names) {
+        if (ScopeOf(name, depth) != name) scopes.insert(ScopeOf(name, depth));
+      }
+      if (scopes.size() == 1) continue;
+      Folding layers = At({depth});
+      if (layers.boxes.size() <= kPageOfBoxes) return layers;
+      break;
+    }
+    return ToFitPage();
+  }
+
  private:
   using Names = absl::flat_hash_set<std::string_view>;
 
@@ -116,22 +135,32 @@ class Folder {
     if (!box.is_prefix) box.name = first;
   }
 
-  // The folded box that alone uses `box`, if that is a constant or is missing.
-  std::optional<int> FindOwner(const Box& box, const Folding& folding) const {
-    const int vertex = box.members.front();
-    const proto::NodeDef* node = graph_[vertex].node;
-    const bool is_operand = node != nullptr
-                                ? ConstantValue(*node) != nullptr
-                                : graph_[vertex].role == Vertex::Role::kMissing;
-    if (box.members.size() > 1 || !is_operand || consumers_[vertex].empty()) {
-      return std::nullopt;
+  // A constant, a missing input, or variables.
+  bool IsOperand(const Box& box) const {
+    const Vertex& first = graph_[box.members.front()];
+    if (box.members.size() == 1 &&
+        (first.node != nullptr ? ConstantValue(*first.node) != nullptr
+                               : first.role == Vertex::Role::kMissing)) {
+      return true;
     }
-    const int owner = folding.box_of[consumers_[vertex].front()];
-    const bool is_sole_user = std::ranges::all_of(
-        consumers_[vertex],
-        [&](int consumer) { return folding.box_of[consumer] == owner; });
+    return std::ranges::all_of(box.members, [&](int vertex) {
+      return IsVariable(graph_[vertex].op());
+    });
+  }
+
+  // The folded box that alone uses `box`, if that is an operand.
+  std::optional<int> FindOwner(const Box& box, const Folding& folding) const {
+    const std::vector<int>& users = consumers_[box.members.front()];
+    if (users.empty() || !IsOperand(box)) return std::nullopt;
+    const int owner = folding.box_of[users.front()];
+    const bool is_sole_user = std::ranges::all_of(box.members, [&](int vertex) {
+      return std::ranges::all_of(consumers_[vertex], [&](int consumer) {
+        return folding.box_of[consumer] == owner;
+      });
+    });
     if (owner == Folding::kHidden || !is_sole_user ||
-        folding.boxes[owner].members.size() < 2) {
+        folding.boxes[owner].members.size() < 2 ||
+        &folding.boxes[owner] == &box) {
       return std::nullopt;
     }
     return owner;
@@ -142,7 +171,8 @@ class Folder {
   void AbsorbOperands(Folding& folding) const {
     for (Box& box : folding.boxes) {
       if (const std::optional<int> owner = FindOwner(box, folding)) {
-        folding.boxes[*owner].members.push_back(box.members.front());
+        std::vector<int>& members = folding.boxes[*owner].members;
+        members.insert(members.end(), box.members.begin(), box.members.end());
         box.members.clear();
       }
     }
@@ -182,6 +212,10 @@ Folding Fold(const GraphView& graph, const std::vector<int>& shown,
              std::optional<int> depth) {
   const Folder folder(graph, shown);
   return depth ? folder.At({*depth}) : folder.ToFitPage();
+}
+
+Folding FoldLayers(const GraphView& graph, const std::vector<int>& shown) {
+  return Folder(graph, shown).IntoLayers();
 }
 
 }  // namespace graphlift::inspect

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "converter/inspect/graph_view.h"
+#include "proto/view/graph_view.h"
 
 namespace graphlift::inspect {
 
@@ -27,6 +27,10 @@ struct Folding {
 // Folds the vertices that are `shown` as `DrawOptions::depth` says.
 Folding Fold(const GraphView& graph, const std::vector<int>& shown,
              std::optional<int> depth);
+
+// The same with a box for each layer, if those fit on a page: each of the
+// scopes below the ones that the whole model lies in.
+Folding FoldLayers(const GraphView& graph, const std::vector<int>& shown);
 
 }  // namespace graphlift::inspect
 

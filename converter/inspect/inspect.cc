@@ -10,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "converter/inspect/dot.h"
 #include "converter/inspect/folding.h"
-#include "converter/inspect/graph_view.h"
 #include "converter/inspect/node_facts.h"
 #include "converter/inspect/summary.h"
 #include "google/protobuf/arena.h"
@@ -22,12 +21,12 @@
 #include "proto/ops/op_table.h"
 #include "proto/ops/tensor_name.h"
 #include "proto/saved_model/model_checkpoint.h"
+#include "proto/view/graph_view.h"
 
 namespace graphlift {
 namespace {
 
 using ::google::protobuf::DynamicCastMessage;
-using ::graphlift::inspect::GraphView;
 
 struct Graph {
   const proto::GraphDef* graph;
@@ -81,16 +80,49 @@ absl::StatusOr<GraphView> ChooseBody(const proto::GraphDef& graph,
   return Invalid("there is no function ", Quoted(name), nearest.Suggestion());
 }
 
-absl::StatusOr<int> FindFocus(const GraphView& graph, std::string_view name) {
+std::optional<int> FindFocus(const GraphView& graph, std::string_view name) {
   // People also name a node by its tensor, as in "logits:0".
-  for (const std::string_view spelling : {name, SplitGraphInput(name).node}) {
-    if (const std::optional<int> found = graph.Find(spelling)) return *found;
+  const std::optional<int> found = graph.Find(name);
+  return found ? found : graph.Find(SplitGraphInput(name).node);
+}
+
+// The function that has the node `around`, or nothing for the main graph.
+absl::StatusOr<std::string_view> FindBodyOfFocus(const proto::GraphDef& graph,
+                                                 const DrawOptions& options,
+                                                 std::string_view place) {
+  NearestNames nearest(options.around);
+  const auto has_focus = [&](const GraphView& body) {
+    if (FindFocus(body, options.around)) return true;
+    for (const Vertex& vertex : body.vertices()) {
+      if (body.Find(vertex.name)) nearest.Consider(vertex.name);
+    }
+    return false;
+  };
+  std::vector<std::string_view> holders;
+  if (!options.function.empty()) {
+    ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, options.function));
+    if (has_focus(body)) return options.function;
+  } else if (has_focus(GraphView(graph))) {
+    return "";
+  } else {
+    for (const proto::FunctionDef& function : graph.library().function()) {
+      if (has_focus(GraphView(function)))
+        holders.push_back(function.signature().name());
+    }
   }
-  NearestNames nearest(name);
-  for (const inspect::Vertex& vertex : graph.vertices()) {
-    if (graph.Find(vertex.name)) nearest.Consider(vertex.name);
+  if (holders.empty()) {
+    return Invalid("there is no node ", Quoted(options.around),
+                   nearest.Suggestion());
   }
-  return Invalid("there is no node ", Quoted(name), nearest.Suggestion());
+  if (holders.size() > 1 && options.warn) {
+    options.warn(FormatWarning(
+        place,
+        absl::StrCat(holders.size(),
+                     " functions have this node; the "
+                     "option `function` picks another than ",
+                     Quoted(holders[0]), ", such as ", Quoted(holders[1]))));
+  }
+  return holders.front();
 }
 
 // The vertices up to `radius` edges from `focus`, in either direction.
@@ -110,7 +142,7 @@ std::vector<int> Neighbourhood(const GraphView& graph, int focus, int radius) {
     // A NoOp that groups half the graph would bring all of that in.
     const bool is_hub = vertex != focus && graph[vertex].op() == "NoOp";
     if (is_hub) continue;
-    for (const inspect::Edge& edge : graph[vertex].inputs) reach(edge.source);
+    for (const Edge& edge : graph[vertex].inputs) reach(edge.source);
     for (const int consumer : consumers[vertex]) reach(consumer);
   }
   return reached;
@@ -122,18 +154,24 @@ absl::StatusOr<std::string> Draw(const proto::GraphDef& graph,
   if (options.depth.value_or(0) < 0)
     return Invalid("the option `depth` is negative");
   if (options.radius < 0) return Invalid("the option `radius` is negative");
-  ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, options.function));
-  inspect::DotOptions dot = {.title = options.function,
-                             .shapes = options.shapes};
+  std::string_view function = options.function;
+  if (!options.around.empty()) {
+    ASSIGN_OR_RETURN(function, FindBodyOfFocus(graph, options, place));
+  }
+  ASSIGN_OR_RETURN(const GraphView body, ChooseBody(graph, function));
+  inspect::DotOptions dot = {.title = function, .shapes = options.shapes};
   std::optional<int> depth = options.depth;
   std::vector<int> shown(body.size());
   std::iota(shown.begin(), shown.end(), 0);
   if (!options.around.empty()) {
-    ASSIGN_OR_RETURN(dot.focus, FindFocus(body, options.around));
+    dot.focus = FindFocus(body, options.around);
+    if (!dot.focus) return Invalid("a function with no name has that node");
     shown = Neighbourhood(body, *dot.focus, options.radius);
     depth = depth.value_or(0);
   }
-  const inspect::Folding folding = inspect::Fold(body, shown, depth);
+  const inspect::Folding folding = options.layers && !depth
+                                       ? inspect::FoldLayers(body, shown)
+                                       : inspect::Fold(body, shown, depth);
   constexpr size_t kSlowToLayOut = 1000;
   if (folding.boxes.size() > kSlowToLayOut && options.warn) {
     options.warn(FormatWarning(

@@ -11,9 +11,9 @@
 #include "absl/strings/strip.h"
 #include "converter/inspect/duplicate_variables.h"
 #include "converter/inspect/endpoints.h"
-#include "converter/inspect/graph_view.h"
 #include "proto/ops/op_table.h"
 #include "proto/ops/tensor_name.h"
+#include "proto/view/graph_view.h"
 
 namespace graphlift::inspect {
 namespace {

@@ -26,12 +26,11 @@ constexpr size_t kPieceSize = 256 << 10;
 
 class LinePrinter {
  public:
-  LinePrinter(mlir::MLIRContext* context, OpForm form,
+  LinePrinter(mlir::MLIRContext* context, const mlir::OpPrintingFlags& flags,
               absl::FunctionRef<void(std::string_view)> write)
-      : is_generic_(form == OpForm::kGeneric),
+      : is_generic_(flags.shouldPrintGenericOpForm()),
         write_(write),
-        state_(context,
-               mlir::OpPrintingFlags().useLocalScope().enableDebugInfo()),
+        state_(context, flags),
         name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
         device_attr_(mlir::StringAttr::get(context, tfg::kDeviceAttr)) {}
 
@@ -385,9 +384,10 @@ bool IsTfgModule(mlir::ModuleOp module) {
   });
 }
 
-void PrintLines(mlir::ModuleOp module, mlir::DictionaryAttr attrs, OpForm form,
+void PrintLines(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
+                const mlir::OpPrintingFlags& flags,
                 absl::FunctionRef<void(std::string_view)> write) {
-  LinePrinter(module.getContext(), form, write).Print(module, attrs);
+  LinePrinter(module.getContext(), flags, write).Print(module, attrs);
 }
 
 }  // namespace graphlift

@@ -15,17 +15,14 @@ namespace graphlift {
 // Whether `module` holds nothing but graphs, functions and such modules.
 bool IsTfgModule(mlir::ModuleOp module);
 
-enum class OpForm {
-  kCustom,
-  // Without properties: stock tools would store those of ops that they do not
-  // know in bytecode that we could not read.
-  kGeneric,
-};
-
 // Takes such a module, if it is valid, and the attributes to show for it. Of
 // locations it prints what `WrittenLocation` keeps, and of a resource just its
 // key. No piece that `write` gets ends within an op.
-void PrintLines(mlir::ModuleOp module, mlir::DictionaryAttr attrs, OpForm form,
+//
+// The generic form has no properties: stock tools would store those of ops that
+// they do not know in bytecode that we could not read.
+void PrintLines(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
+                const mlir::OpPrintingFlags& flags,
                 absl::FunctionRef<void(std::string_view)> write);
 
 }  // namespace graphlift

@@ -12,6 +12,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/hex.h"
@@ -22,6 +23,7 @@
 #include "mlir_bridge/values/blobs.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/elided.h"
+#include "mlir_bridge/values/lift_tensor.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "mlir_bridge/values/tensor_access.h"
 #include "mlir_bridge/values/types.h"
@@ -105,16 +107,20 @@ class SealingStream : public llvm::raw_ostream {
 };
 
 // Under local scope, MLIR prints just the key of a resource.
+mlir::OpPrintingFlags FlagsFor(const TextOptions& options) {
+  mlir::OpPrintingFlags flags;
+  flags.useLocalScope().assumeVerified().enableDebugInfo().printGenericOpForm(
+      options.generic);
+  if (options.numbers) flags.printLargeElementsAttrWithHex(-1);
+  return flags;
+}
+
 std::string PrintWithMlir(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
                           const TextOptions& options) {
   const WrittenModule written(module, attrs);
   std::string text;
   llvm::raw_string_ostream stream(text);
-  written.get()->print(stream, mlir::OpPrintingFlags()
-                                   .useLocalScope()
-                                   .assumeVerified()
-                                   .enableDebugInfo()
-                                   .printGenericOpForm(options.generic));
+  written.get()->print(stream, FlagsFor(options));
   return text + "\n";
 }
 
@@ -165,8 +171,18 @@ std::string PackBits(std::string_view flags) {
   return bits;
 }
 
-absl::Status WriteInline(const Weight& weight, ByteSink write) {
+absl::Status WriteInline(const Weight& weight, const TextOptions& options,
+                         ByteSink write) {
   ASSIGN_OR_RETURN(const TensorValues values, ReadTensor(weight.attr));
+  if (HasDenseForm(values.dtype) && options.numbers) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    mlir::AsmState state(weight.attr.getContext(), FlagsFor(options));
+    LiftDense(values, weight.attr.getType())
+        .print(stream, state, /*elideType=*/true);
+    write(text);
+    return absl::OkStatus();
+  }
   if (HasDenseForm(values.dtype)) {
     write("dense<");
     WriteHex(values.dtype == proto::DT_BOOL
@@ -213,7 +229,7 @@ absl::Status SpliceWeights(std::string_view text, const WeightsByKey& by_key,
       AppendStringLiteral(weight->name, reference);
       write(reference + ">");
     } else {
-      RETURN_IF_ERROR(weight->Blame(WriteInline(*weight, write)));
+      RETURN_IF_ERROR(weight->Blame(WriteInline(*weight, options, write)));
     }
     written = key->end;
     at = written - 1;
@@ -243,9 +259,9 @@ absl::Status WriteText(mlir::ModuleOp module,
   if (options.weight_file) all.set(kWeightsAttr, options.weight_file);
   const mlir::DictionaryAttr attrs = all.getDictionary(module.getContext());
   if (IsTfgModule(module)) {
-    PrintLines(module, attrs,
-               options.generic ? OpForm::kGeneric : OpForm::kCustom, splice);
-  } else if (module->hasAttr(kOneWayAttr) && !options.weight_file) {
+    PrintLines(module, attrs, FlagsFor(options), splice);
+  } else if (module->hasAttr(kOneWayAttr) && !options.weight_file &&
+             !options.numbers) {
     // A compiler would hash and copy a dense constant.
     write(PrintWithMlir(module, attrs, options));
     WriteResources(weights, write);

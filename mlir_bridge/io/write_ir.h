@@ -21,6 +21,8 @@ struct TextOptions {
   bool generic = false;
   // The value for `kWeightsAttr`. If there is one, the text only names weights.
   mlir::DictionaryAttr weight_file;
+  // Whether tensors of any size are written in decimal, where they can be.
+  bool numbers = false;
 };
 
 // `weights` are those that `FindWeights` gives.

@@ -34,6 +34,11 @@ inline constexpr auto kCatalog = std::to_array<CatalogEntry>({
     {createRemoveIdentity, "keep=A,B"},
     {createRename, "from=A to=B function=F"},
     {createRenameOp, "from=A to=B"},
+    {createRenameSignature, "from=A to=B"},
+    {createRenameKey, "signature=KEY from=A to=B"},
+    {createKeepSignatures, "names=A,B"},
+    {createSetInitOp},
+    {createStripSaver},
     {createToposort},
     {createSelectEntry,
      "signature=KEY function=F inputs=A,B outputs=C "

@@ -75,7 +75,9 @@ def DropIdleControl : GraphPass<"drop-idle-control"> {
   let description = [{
     Removes each control edge from a node that only computes, and that nothing
     with state, no call, no branch and no loop leads to. An edge into a `Merge`
-    stays. Reads of variables leave such edges behind when they are frozen.
+    stays. Reads of variables leave such edges behind when they are frozen. A read
+    of a variable that nothing in the model writes counts as computing, and so
+    does an `If`, a `Case` or a `While` that does no more than that.
   }];
 }
 
@@ -119,6 +121,18 @@ def InferShapes : GraphPass<"infer-shapes"> {
   ];
 }
 
+def KeepSignatures : GraphPass<"keep-signatures"> {
+  let summary = "Drops all signatures but the named ones";
+  let description = [{
+    Drops them from the MetaGraph and from the object graph, so that both of
+    TensorFlow's loaders offer the same. The init op stays. No node is removed;
+    `prune` does that.
+  }];
+  let options = [
+    ListOption<"names", "names", "std::string", "The signatures to keep. Required.">
+  ];
+}
+
 def Prune : GraphPass<"prune"> {
   let summary = "Keeps what the outputs need";
   let description = [{
@@ -134,7 +148,7 @@ def Prune : GraphPass<"prune"> {
     | In a MetaGraph | What happens |
     |---|---|
     | saver, init ops, table initializers, assets, object graph | what they name stays, so variables still load; an input that they depend on is refused |
-    | signature | loses the inputs and outputs that go, gains the placeholders that it now depends on, and is dropped with its last output; a sparse or composite input stays whole while any part is needed |
+    | signature | loses the inputs and outputs that go, gains the placeholders that it now depends on, and is dropped with its last output, from the object graph too; a sparse or composite input stays whole while any part is needed |
     | variable, queue runner, control-flow context | stays whole while its variable, its queue or a node inside it stays, and is dropped otherwise |
     | list of nodes | loses the nodes that go |
     | collection of unknown form | the nodes that it mentions stay |
@@ -196,6 +210,26 @@ def Rename : GraphPass<"rename"> {
   ];
 }
 
+def RenameKey : GraphPass<"rename-key"> {
+  let summary = "Renames an input or an output of a signature";
+  let description = [{
+    Renames the key in the MetaGraph and in the object graph, so that both of
+    TensorFlow's loaders take it. If an input and an output have the key, both
+    are renamed. Nodes keep their names.
+
+    Python's loader pairs the sorted keys with the arguments and the results of
+    a function. So the signature gets a copy of its function if the new key sorts
+    elsewhere, or if another signature shares it. An input is refused a key that
+    is a keyword of Python, or that Python would spell like another.
+  }];
+  let options = [
+    Option<"signature", "signature", "std::string", "",
+           "Its name. By default the only one, or serving_default.">,
+    Option<"from", "from", "std::string", "", "The key. Required.">,
+    Option<"to", "to", "std::string", "", "The new key. Required.">
+  ];
+}
+
 def RenameOp : GraphPass<"rename-op"> {
   let summary = "Swaps one op for another in every node";
   let description = [{
@@ -215,6 +249,18 @@ def RenameOp : GraphPass<"rename-op"> {
   let options = [
     Option<"from", "from", "std::string", "", "The op to replace. Required.">,
     Option<"to", "to", "std::string", "", "The new op or function. Required.">
+  ];
+}
+
+def RenameSignature : GraphPass<"rename-signature"> {
+  let summary = "Renames a signature";
+  let description = [{
+    Renames it in each MetaGraph that has it, and in the object graph, so that
+    both of TensorFlow's loaders offer the new name. That name must be free.
+  }];
+  let options = [
+    Option<"from", "from", "std::string", "", "The signature's name. Required.">,
+    Option<"to", "to", "std::string", "", "Its new name. Required.">
   ];
 }
 
@@ -240,6 +286,16 @@ def SelectEntry : GraphPass<"select-entry"> {
     Option<"checkpoint", "checkpoint", "std::string", "",
            "Tells which variables a function captures. By default the model's own.">
   ];
+}
+
+def SetInitOp : GraphPass<"set-init-op"> {
+  let summary = "Has a loader fill the tables that the signatures need";
+  let description = [{
+    Gives a MetaGraph one init op that both of TensorFlow's loaders run. It runs
+    the earlier init op, or else the collection `table_initializer`, and the
+    initializer of each table or iterator that a signature needs and that would
+    stay empty, unless that has to be fed.
+  }];
 }
 
 def StripAttrs : GraphPass<"strip-attrs"> {
@@ -281,6 +337,16 @@ def StripMetaGraph : GraphPass<"strip-meta-graph"> {
     Makes a MetaGraph or a SavedModel a GraphDef, pruned to the inputs and the
     outputs of its signatures. An initializer or an asset that those need gets a
     warning, since a bare graph has no place for it.
+  }];
+}
+
+def StripSaver : GraphPass<"strip-saver"> {
+  let summary = "Leaves what the signatures compute, to look at";
+  let description = [{
+    Drops the saver, the object graph and the collections, and prunes to the
+    signatures. The init op and the assets stay if a signature may depend on them.
+    Variables stay variables, and nothing restores them, so the result is to be
+    read or compared and not run; `bind-variables` makes one that runs.
   }];
 }
 

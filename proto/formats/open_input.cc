@@ -22,6 +22,7 @@ std::vector<std::string> ModelsWithin(const fs::path& folder) {
        ListFolder(folder).value_or(std::vector<fs::path>())) {
     const fs::path extension = name.extension();
     if (FindSavedModelMessage(folder / name) ||
+        name.native().starts_with("events.out.tfevents.") ||
         (!DescribeSideFile(name.native()) &&
          (extension == ".pb" || extension == ".pbtxt" ||
           extension == ".meta"))) {
@@ -47,7 +48,9 @@ absl::StatusOr<InputFile> OpenPacked(const std::string& path) {
   if (path == "-") return MapStandardInput(MayExceedMessageLimit);
   fs::path file = path;
   if (IsFolder(file)) {
-    const std::optional<fs::path> message = FindSavedModelMessage(file);
+    std::optional<fs::path> message = FindSavedModelMessage(file);
+    // That of a TensorFlow.js model.
+    if (!message && Exists(file / "model.json")) message = file / "model.json";
     if (!message) return AtPlace(NoModelInFolder(file), path);
     file = *message;
   } else if (!Exists(file) && Exists(path + ".meta")) {

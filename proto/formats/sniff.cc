@@ -112,8 +112,7 @@ constexpr Signature kSignatures[] = {
     {0, "\x80\x04\x95", kPickle},
     {0, "\x80\x05\x95", kPickle},
     {23, "brain.Event:",
-     "this is a TensorBoard event file; use the graph.pbtxt or the .meta file "
-     "of the same run"},
+     "this is a TensorBoard event file whose first record is damaged"},
     {0, "\x7F\x45LF", "this is a program or a library, not a TensorFlow graph"},
     {0, "\x89PNG", "this is a PNG picture, not a TensorFlow graph"},
     {0, "\xFF\xD8\xFF", "this is a JPEG picture, not a TensorFlow graph"},
@@ -143,9 +142,6 @@ struct OtherMessage {
   std::string_view description;
 };
 
-constexpr std::string_view kTensorFlowJs =
-    "this is a TensorFlow.js model, whose weights are in other files; use the "
-    "SavedModel that it was converted from";
 constexpr std::string_view kKerasConfig =
     "this is a Keras model's configuration; load it in Keras and export it as "
     "a SavedModel";
@@ -168,8 +164,6 @@ constexpr OtherMessage kOtherMessages[] = {
      "this is a text proto of another message, probably a Caffe network"},
     {false, "ir_version", "this is an ONNX model, not a TensorFlow graph"},
     {true, "irVersion", "this is an ONNX model, not a TensorFlow graph"},
-    {true, "format", kTensorFlowJs},
-    {true, "modelTopology", kTensorFlowJs},
     {true, "class_name", kKerasConfig},
     {true, "module", kKerasConfig},
 };

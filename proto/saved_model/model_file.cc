@@ -7,6 +7,7 @@
 #include "proto/base/status.h"
 #include "proto/checkpoint/checkpoint_files.h"
 #include "proto/checkpoint/write_checkpoint.h"
+#include "proto/containers/containers.h"
 #include "proto/formats/decode_model.h"
 #include "proto/formats/encode_model.h"
 #include "proto/formats/open_input.h"
@@ -64,7 +65,7 @@ absl::StatusOr<std::optional<std::string>> PlaceCheckpoint(
 absl::StatusOr<Model> ReadModel(const std::string& path,
                                 const ReadOptions& options) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
-  ASSIGN_OR_RETURN(const Model model, DecodeModel(input, options));
+  ASSIGN_OR_RETURN(const Model model, DecodeModelOrContainer(input, options));
   return ApplyReadOptions(model, options);
 }
 

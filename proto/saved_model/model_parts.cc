@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "proto/checkpoint/checkpoint_files.h"
+#include "proto/containers/containers.h"
 #include "proto/formats/open_input.h"
 #include "proto/os/paths.h"
 
@@ -44,11 +45,15 @@ bool DescribesUnfrozenModel(const fs::path& name) {
 }
 
 fs::path MainFileOf(const fs::path& input) {
-  return FindSavedModelMessage(input).value_or(input);
+  if (const std::optional<fs::path> message = FindSavedModelMessage(input))
+    return *message;
+  return Exists(input / "model.json") ? input / "model.json" : input;
 }
 
 std::vector<fs::path> CompanionsOf(const fs::path& input) {
   fs::path file = MainFileOf(input);
+  if (std::vector<fs::path> files = FilesOfContainer(file); !files.empty())
+    return files;
   if (std::error_code ignored;
       !DescribesMessage(file.filename()) && file.extension() != ".meta")
     file = fs::canonical(file, ignored);

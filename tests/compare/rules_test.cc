@@ -184,6 +184,8 @@ TEST(RulesTest, EachRuleForgivesItsOwnCasesAndNoOthers) {
     EXPECT_THAT(ParseText(left), Not(EqualsGraph(right)));
     bool is_semantic = false;
     for (const CompareRule& each : CompareRules()) {
+      // To swap two that are alike but for their names is to rename them.
+      if (each.name.ends_with("-names") && rule.ends_with("-order")) continue;
       const CompareOptions only{.ignore = {std::string(each.name)}};
       // One rule for a whole field covers the lesser ones inside it.
       const bool is_covered = rule == "empty-fields" &&

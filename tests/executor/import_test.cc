@@ -286,7 +286,9 @@ TEST(ExecutorImport, TakesTheEntryFromASignature) {
               AllOf(HasSubstr("%arg0: tensor<4xf32>"),
                     HasSubstr(R"(inputs = "x:0", outputs = "z:0,y:0")"),
                     Not(HasSubstr("unused"))));
-  EXPECT_THAT(outcome.warnings, HasSubstr("drops the MetaGraph"));
+  EXPECT_EQ(outcome.warnings, "");
+  EXPECT_THAT(ImportMessage(model, {}).warnings,
+              HasSubstr("drops the MetaGraph"));
   EXPECT_THAT(ImportMessage(model, {.entry = {.signature = "serv"}}).error,
               HasSubstr("no signature 'serv'; the nearest is 'serve'"));
 }

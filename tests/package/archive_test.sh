@@ -48,9 +48,9 @@ expect_completion import imp
 expect_completion --version --v
 expect_completion --weights import --we
 expect_completion --from export model.mlir --fr
-expect_completion 'external inline' import --weights ''
+expect_completion 'external inline numbers' import --weights ''
 expect_completion external import --weights = e
 expect_completion '--output --outputs' import --generic --out
 expect_completion '' import -o ''
 grep -qF -- '--weights=[Keep large' "$prefix/share/zsh/site-functions/_graphlift"
-grep -qF -- "-lweights -x -a 'external inline'" "$prefix/share/fish/vendor_completions.d/graphlift.fish"
+grep -qF -- "-lweights -x -a 'external inline numbers'" "$prefix/share/fish/vendor_completions.d/graphlift.fish"

@@ -98,7 +98,7 @@ TEST(Pipeline, RefusesBadSyntaxBeforeAnyPassRuns) {
 }
 
 TEST(Pipeline, TakesTheUsageOfEveryPass) {
-  EXPECT_EQ(ListPasses().size(), 16);
+  EXPECT_EQ(ListPasses().size(), 21);
   for (const PassDescription& pass : ListPasses()) {
     EXPECT_EQ(CheckPipeline(pass.usage), absl::OkStatus());
     EXPECT_FALSE(pass.summary.empty()) << pass.name;

@@ -47,7 +47,8 @@ struct DrawOptions {
   // Folds name scopes below this many levels into boxes; 0 folds nothing. The
   // default is what fits on a page.
   std::optional<int> depth;
-  // Draws only the nodes within `radius` edges of this one.
+  // Draws only the nodes within `radius` edges of this one, which is looked for
+  // in the functions too.
   std::string around;
   int radius = 2;
   // Draws this function instead of the main graph.
@@ -57,6 +58,8 @@ struct DrawOptions {
   proto::OpList ops;
   // Shows the `_output_shapes` of each node, and of what leaves each scope.
   bool shapes = false;
+  // By default, gives each layer one box even where all nodes fit on a page.
+  bool layers = false;
 };
 
 // Gives Graphviz DOT. A SavedModel must have just one MetaGraph.

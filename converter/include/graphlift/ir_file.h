@@ -34,6 +34,7 @@ enum class IrFormat {
 enum class WeightStorage {
   kInline,
   kExternal,  // In a .safetensors file beside the text.
+  kNumbers,   // Inline, in decimal instead of hex. It is slow for large ones.
 };
 
 struct WriteIrOptions {

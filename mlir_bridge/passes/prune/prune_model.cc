@@ -16,6 +16,7 @@
 #include "mlir_bridge/passes/prune/feeds.h"
 #include "mlir_bridge/passes/prune/liveness.h"
 #include "mlir_bridge/passes/prune/unused_functions.h"
+#include "mlir_bridge/passes/signatures/signature_objects.h"
 #include "proto/base/status.h"
 
 namespace graphlift::passes {
@@ -207,6 +208,24 @@ class GraphPruner {
   Liveness liveness_;
 };
 
+void UpdateSignatureObjects(
+    const google::protobuf::Map<std::string, proto::SignatureDef>& before,
+    GraphEdit& edit) {
+  const auto& after = edit.meta_graph().signature_def();
+  DropSignatureObjects(edit.meta_graph(), [&](const std::string& key) {
+    if (!before.contains(key)) return false;
+    if (!after.contains(key)) return true;
+    if (SortedKeys(before.at(key).inputs()) !=
+            SortedKeys(after.at(key).inputs()) ||
+        before.at(key).outputs_size() != after.at(key).outputs_size()) {
+      edit.report().Warn(
+          "Python's loader still offers the whole of signature " + Quoted(key) +
+          "; freezing the model would cut it too");
+    }
+    return false;
+  });
+}
+
 }  // namespace
 
 absl::Status PruneModel(GraphEdit& edit, const PruneRequest& request) {
@@ -216,7 +235,9 @@ absl::Status PruneModel(GraphEdit& edit, const PruneRequest& request) {
   if (outputs.empty()) return Invalid("name the outputs, as in outputs=a,b");
   const std::optional<Body> graph = edit.main();
   if (!graph) return NoSuchNode(outputs.front(), {});
+  const auto before = edit.meta_graph().signature_def();
   RETURN_IF_ERROR(GraphPruner(*graph, edit, request).Run(outputs));
+  UpdateSignatureObjects(before, edit);
   DropUnusedFunctions(edit, [&](Body body) { PruneFunction(body, edit); });
   return absl::OkStatus();
 }

@@ -1,9 +1,9 @@
-#include "converter/inspect/graph_view.h"
+#include "proto/view/graph_view.h"
 
 #include <string>
 #include <utility>
 
-namespace graphlift::inspect {
+namespace graphlift {
 
 GraphView::GraphView(const proto::GraphDef& graph) {
   for (const proto::NodeDef& node : graph.node()) {
@@ -90,4 +90,4 @@ void GraphView::Connect(int consumer, const TensorName& input) {
   vertices_[consumer].inputs.push_back({source, input.port, input.is_control});
 }
 
-}  // namespace graphlift::inspect
+}  // namespace graphlift

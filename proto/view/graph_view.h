@@ -1,7 +1,7 @@
 // A graph or a function body with its inputs resolved.
 
-#ifndef GRAPHLIFT_CONVERTER_INSPECT_GRAPH_VIEW_H_
-#define GRAPHLIFT_CONVERTER_INSPECT_GRAPH_VIEW_H_
+#ifndef GRAPHLIFT_PROTO_VIEW_GRAPH_VIEW_H_
+#define GRAPHLIFT_PROTO_VIEW_GRAPH_VIEW_H_
 
 #include <optional>
 #include <string_view>
@@ -11,7 +11,7 @@
 #include "graphlift/proto/graph.pb.h"
 #include "proto/ops/tensor_name.h"
 
-namespace graphlift::inspect {
+namespace graphlift {
 
 struct Edge {
   int source = 0;
@@ -58,6 +58,6 @@ class GraphView {
   absl::flat_hash_map<std::string_view, int> by_name_;
 };
 
-}  // namespace graphlift::inspect
+}  // namespace graphlift
 
-#endif  // GRAPHLIFT_CONVERTER_INSPECT_GRAPH_VIEW_H_
+#endif  // GRAPHLIFT_PROTO_VIEW_GRAPH_VIEW_H_
