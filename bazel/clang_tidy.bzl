@@ -19,13 +19,14 @@ def _clang_tidy_impl(target, ctx):
     flags.add_all(context.includes, before_each = "-I")
     flags.add_all(context.system_includes, before_each = "-I")
 
+    private_headers = [file for file in files if file.extension != "cc"]
     stamps = []
     for source in files:
         if not source.is_source or source.extension != "cc":
             continue
         stamp = ctx.actions.declare_file("%s.%s.tidy" % (target.label.name, source.basename))
         ctx.actions.run_shell(
-            inputs = depset([source, ctx.file._config] + files, transitive = [context.headers]),
+            inputs = depset([source, ctx.file._config] + private_headers, transitive = [context.headers]),
             outputs = [stamp],
             command = '{}/bin/clang-tidy --quiet --config-file={} {} -- "$@" >{stamp} 2>&1 || {{ cat {stamp}; exit 1; }}'.format(
                 PREFIX,

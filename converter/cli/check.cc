@@ -40,7 +40,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
       CheckFile(flags.model, *options);
   if (!problems.ok()) return problems.status();
   for (Problem& problem : *problems) problem.cause = NameFlags(problem.cause);
-  const absl::Status printed =
+  absl::Status printed =
       PrintResult(flags.json ? ProblemsAsJson(*problems) : AsText(*problems));
   if (!printed.ok()) return printed;
   return IsSound(*problems) ? ExitStatus::kDone : ExitStatus::kDifferent;

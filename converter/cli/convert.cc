@@ -62,7 +62,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   }
   WriteOptions write = flags.written.Options();
   const bool is_folder = flags.output.ends_with('/');
-  const absl::Status spared = flags.input.CheckSpared(
+  absl::Status spared = flags.input.CheckSpared(
       flags.model,
       {.path = flags.output,
        .copy_from = write.copy_from.empty() ? flags.model : write.copy_from,

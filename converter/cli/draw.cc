@@ -125,7 +125,7 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
         flags.output,
         ": error: a picture is written to .dot, .gv, .svg, .png or .pdf"));
   }
-  const absl::Status spared =
+  absl::Status spared =
       flags.input.CheckSpared(flags.model, {.path = flags.output});
   if (!spared.ok()) return spared;
   absl::StatusOr<LoadOptions> options = flags.input.Options();

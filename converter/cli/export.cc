@@ -46,7 +46,7 @@ void PreferGraph(mlir::ModuleOp module, const std::filesystem::path& output) {
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  const absl::Status spared = flags.input.CheckSpared(
+  absl::Status spared = flags.input.CheckSpared(
       flags.ir,
       {.path = flags.output, .copy_from = flags.model.Options().copy_from});
   if (!spared.ok()) return spared;

@@ -35,7 +35,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   // A frozen folder keeps no variables, even where it is its own source.
   const std::string copy_from =
       flags.output.ends_with('/') ? "" : flags.written.Options().copy_from;
-  const absl::Status spared =
+  absl::Status spared =
       flags.input.CheckSpared(flags.model, {.path = flags.output,
                                             .copy_from = copy_from,
                                             .checkpoint = flags.checkpoint});

@@ -21,7 +21,7 @@ struct Flags {
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  const absl::Status spared = flags.input.CheckSpared(
+  absl::Status spared = flags.input.CheckSpared(
       flags.model,
       {.path = flags.output, .weights = flags.ir.Options().weights});
   if (!spared.ok()) return spared;

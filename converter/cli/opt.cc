@@ -76,7 +76,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!writes_ir.ok()) return writes_ir.status();
   std::string copy_from = flags.model.Options().copy_from;
   if (copy_from.empty()) copy_from = flags.source;
-  const absl::Status spared = flags.input.CheckSpared(
+  absl::Status spared = flags.input.CheckSpared(
       flags.source, {.path = flags.output,
                      .weights = flags.ir.Options().weights,
                      .copy_from = copy_from,

@@ -71,7 +71,7 @@ class Side {
       keys_[kName].push_back(Combine({name, role}));
       keys_[kNothing].push_back(Combine({role, inputs_[vertex].empty()}));
     }
-    const std::vector<int> order = InputsFirst();
+    std::vector<int> order = InputsFirst();
     const std::vector<int> reverse(order.rbegin(), order.rend());
     keys_[kValue] = Spread(keys_[kLabel], order, inputs_);
     keys_[kFate] = Spread(keys_[kLabel], reverse, uses_);

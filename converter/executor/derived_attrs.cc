@@ -116,10 +116,10 @@ class Deriver {
         std::ranges::find(rows_, counter, &Row::attribute) != rows_.end()) {
       return std::nullopt;
     }
-    if (const std::optional<int32_t> count = CountIn(attrs_.get(counter)))
+    if (std::optional<int32_t> count = CountIn(attrs_.get(counter)))
       return count;
     if (trust != Trust::kDefaults) return std::nullopt;
-    const std::optional<int32_t> count =
+    std::optional<int32_t> count =
         CountIn(DefaultOf(op_.info, counter, op_.context).attr);
     return count > kMostTensors ? std::nullopt : count;
   }

@@ -39,8 +39,8 @@ class Matcher {
     const Items items = ItemsOf(pattern);
     const int count = static_cast<int>(items.size());
     const int run = llvm::find_if(items, IsRun) - items.begin();
-    const Shape shape = run == count ? site_.Ranked(input, count)
-                                     : site_.AtLeast(input, count - 1);
+    Shape shape = run == count ? site_.Ranked(input, count)
+                               : site_.AtLeast(input, count - 1);
     for (int i = 0; i < count && site_.ok(); ++i) {
       const llvm::StringRef item = items[i];
       const Size size = shape[i < run ? i : i - count];
@@ -100,7 +100,7 @@ void ApplyPattern(std::string_view pattern, Site& site) {
   }
   const Items output_shapes = Split(right, ' ');
   for (const auto [index, arg] : llvm::enumerate(outputs->args())) {
-    const Shape shape =
+    Shape shape =
         matcher.Build(output_shapes[std::min(index, output_shapes.size() - 1)]);
     for (int64_t i = 0; i < arg.count; ++i)
       site.output(arg.first + i).shape = shape;

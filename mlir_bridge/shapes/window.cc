@@ -65,7 +65,7 @@ Size Window::OutputSize(NodeView& node, int axis, Size input,
 }
 
 std::optional<Integers> PoolKernel(NodeView& node, int rank) {
-  const std::optional<Integers> kernel =
+  std::optional<Integers> kernel =
       node.Declares("ksize") ? node.Ints("ksize") : node.Constants(-2);
   if (!kernel || !RequirePositive(node, "ksize", *kernel, rank))
     return std::nullopt;

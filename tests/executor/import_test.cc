@@ -46,7 +46,7 @@ std::string Negate(std::string_view name, std::string_view more = "") {
 
 // y and z come from x, and `done` follows z. It is out of order on purpose.
 const std::string& Chain() {
-  static const std::string text =
+  static std::string text =
       Node("z", "Neg", {"y"}) + Input("x") + Node("y", "Abs", {"x"}) +
       Node("done", "NoOp", {"^z", "^x"}, "") + Input("unused");
   return text;

@@ -28,7 +28,7 @@ void Const(Node& node) {
   const mlir::Attribute stored = node.Attr("value");
   absl::StatusOr<TensorValues> values = ReadTensor(stored);
   if (!values.ok()) return node.GiveUp(values.status().message());
-  const Scalars sizes = *node.symbols().Find(node.facts().shape);
+  Scalars sizes = *node.symbols().Find(node.facts().shape);
   const mlir::Type element =
       ElementType(node.dtype(), emitter.builder.getContext());
   const auto give = [&](mlir::TypedAttr value) {
@@ -58,7 +58,7 @@ void Const(Node& node) {
 }
 
 Scalars Sizes(Node& node, int position) {
-  const Scalars sizes = node.Indices(position);
+  Scalars sizes = node.Indices(position);
   for (const Scalar& size : sizes)
     node.emitter.Assert(size >= 0, "a size is negative");
   return sizes;
@@ -129,7 +129,7 @@ constexpr Lowering kLowerings[] = {
     {"BroadcastArgs",
      [](Node& node) {
        const Scalars left = node.Indices(0), right = node.Indices(1);
-       const Scalars sizes = BroadcastSizes(node.emitter, {left, right});
+       Scalars sizes = BroadcastSizes(node.emitter, {left, right});
        node.Set(Tensor::FromElements(node.emitter,
                                      node.emitter.Index(sizes.size()), sizes,
                                      node.dtype()));

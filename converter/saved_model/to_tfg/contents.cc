@@ -59,7 +59,7 @@ class Reader {
     for (FuncOp function : module.getOps<FuncOp>())
       functions_[function.getSymNameAttr()] = function;
     for (mlir::Operation& op : *module.getBody()) {
-      const absl::Status status = ReadOp(&op);
+      absl::Status status = ReadOp(&op);
       if (!status.ok()) return AtPlace(status, PlaceOf(&op));
     }
     for (FuncOp function : module.getOps<FuncOp>())
