@@ -29,7 +29,7 @@ expect 2 '^1 of 2 exact, 0 different, 1 with errors$' roundtrip gone.pb scale.pb
 
 # Messages name flags for the library's options, but leave the user's own text alone.
 expect 2 'has no tags; omit --tags$' info scale.pbtxt --tags serve
-expect 2 'use --dialect=executor$' import scale.pbtxt --outputs product
+expect 2 'use --dialect=executor, ' import scale.pbtxt --outputs product
 name="it's the option \`ops\`"
 expect 2 "^$name: error: " info "$name"
 expect 2 "$name; see --help" info scale.pbtxt "$name"

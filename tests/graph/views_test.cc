@@ -61,12 +61,12 @@ absl::StatusOr<ModuleKind> KindOfFunctionWith(const std::string& body) {
 
 TEST(KindOf, AFunctionIsTensorFlowsOnlyByWhatItHolds) {
   const std::string ours = "\"tf.NoOp\"() : () -> ()\n";
-  const std::string foreign = "\"linalg.fill\"() : () -> ()\n";
+  const std::string foreign = "\"stablehlo.fill\"() : () -> ()\n";
   EXPECT_EQ(KindOfFunctionWith(ours).value(), ModuleKind::kExecutor);
   EXPECT_EQ(KindOfFunctionWith(foreign + ours).value(), ModuleKind::kExecutor);
   EXPECT_EQ(KindOfFunctionWith("").value(), ModuleKind::kExecutor);
   EXPECT_THAT(KindOfFunctionWith(foreign),
-              FailsWith("m.mlir:2:1: error: the op 'linalg.fill' has no"));
+              FailsWith("m.mlir:2:1: error: the op 'stablehlo.fill' has no"));
 }
 
 TEST(KindOf, AStrayFunctionDoesNotChangeTheDialectOfAGraph) {

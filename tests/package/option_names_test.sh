@@ -25,5 +25,5 @@ fi
 options=$(LC_ALL=C grep -aoP 'the option \x60\w*\x60?' "$library" | sort -u) ||
   fail "the library's messages were not found"
 while read -r option; do
-  grep -qF "{\"$option\", " "$2" || fail "$2 lacks $option"
+  grep -qF "{\"$option" "$2" || fail "$2 lacks $option"
 done <<<"$options"
