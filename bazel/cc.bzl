@@ -1,6 +1,6 @@
 """Bazel's C++ rules, with precompiled headers under `--define=precompile=on`.
 
-Those hide an include that is missing. clang-tidy reads each file without them, and so finds it.
+Those hide an include that is missing. CI builds the Bazel example without them, and so finds it.
 """
 
 def _precompiled(name, deps, copts):

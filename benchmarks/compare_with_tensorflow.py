@@ -98,15 +98,20 @@ def main(work: pathlib.Path) -> None:
 
     saved, frozen = models / "resnet50_saved_model", out / "frozen.pb"
     freezer = ROOT / "benchmarks" / "freeze_with_tensorflow.py"
-    freezes = compare(
-        [
-            ([GRAPHLIFT, "freeze", saved, "-o", frozen], out),
-            ([PEER_SCRIPT, "python", freezer, saved, frozen], out),
-            (["cp", "--reflink=never", models / "resnet50.pb", out], out),
-        ]
-    )
-    print(f"\n| Workload | Freeze {columns} |\n|---|{'--:|' * 4}")
-    print(f"| ResNet-50, as Keras exports it | {freezes} |")
+    print(f"\n| ResNet-50, as Keras exports it, to | {columns} |\n|---|{'--:|' * 4}")
+    ways: dict[str, Arguments] = {
+        "a frozen graph": ["freeze", saved, "-o", frozen],
+        "Linalg bytecode": ["import", saved, "--dialect=linalg", "-o", out / "m.mlirbc"],
+    }
+    for title, arguments in ways.items():
+        figures = compare(
+            [
+                ([GRAPHLIFT, *arguments], out),
+                ([PEER_SCRIPT, "python", freezer, saved, frozen], out),
+                (["cp", "--reflink=never", models / "resnet50.pb", out], out),
+            ]
+        )
+        print(f"| {title} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ check_bazel() {
   diff -u <(printf '@graphlift//:%s\n' graphlift library matchers) - <<<"$visible"
 
   # The disk cache is that of ./dev, beside the toolchain.
-  bazel test --copt=-O0 --define=precompile=on --force_pic --incompatible_strict_action_env \
+  bazel test --copt=-O0 --incompatible_strict_action_env \
     --disk_cache="${CONDA_PREFIX%/*}/disk" --nocache_test_results --test_output=errors "$@" \
     //... @graphlift//:graphlift
   check_example bazel-bin/external/graphlift/graphlift bazel-bin/tool import_edit_export

@@ -66,25 +66,112 @@ def channels_first(name: str, image: Any, rest: tuple[Any, ...] = (), **attrs: A
 
 def elementwise() -> Iterator[Case]:
     edges = np.float32([0, -0.5, 2.5, -3, 90, -90, np.inf, np.nan])
-    for name in """Abs Neg Sign Square Floor Ceil Round Tanh Sigmoid Relu Elu Selu Softplus Erf Erfc
-            Atan Asinh LeakyRelu IsNan IsInf IsFinite ZerosLike OnesLike""".split():
+    for name in [
+        "Abs",
+        "Neg",
+        "Sign",
+        "Square",
+        "Floor",
+        "Ceil",
+        "Round",
+        "Tanh",
+        "Sigmoid",
+        "Relu",
+        "Elu",
+        "Selu",
+        "Softplus",
+        "Erf",
+        "Erfc",
+        "Atan",
+        "Asinh",
+        "LeakyRelu",
+        "IsNan",
+        "IsInf",
+        "IsFinite",
+        "ZerosLike",
+        "OnesLike",
+    ]:
         yield op(name, edges)
-    for name in "Exp Expm1 Log Log1p Sqrt Rsqrt Reciprocal Sin Cos Tan Sinh Cosh Asin Acos".split():
+    for name in [
+        "Exp",
+        "Expm1",
+        "Log",
+        "Log1p",
+        "Sqrt",
+        "Rsqrt",
+        "Reciprocal",
+        "Sin",
+        "Cos",
+        "Tan",
+        "Sinh",
+        "Cosh",
+        "Asin",
+        "Acos",
+    ]:
         yield op(name, real(3, low=0.2) / 2)
         yield op(name, both(2))
-    for name in "Atan Asinh Acosh Atanh Tanh Sigmoid Sign Conj Angle ComplexAbs Square".split():
+    for name in [
+        "Atan",
+        "Asinh",
+        "Acosh",
+        "Atanh",
+        "Tanh",
+        "Sigmoid",
+        "Sign",
+        "Conj",
+        "Angle",
+        "ComplexAbs",
+        "Square",
+    ]:
         yield op(name, both(2))
     for dtype in (np.float16, BFLOAT16, np.float64):
         for name in ("Softsign", "Relu6", "Exp"):
             yield op(name, real(3, dtype=dtype))
         yield op("RealDiv", real(3, dtype=dtype), real(3, dtype=dtype, low=1))
-    for name in "AddV2 Sub Mul RealDiv Pow SquaredDifference Equal NotEqual DivNoNan".split():
+    for name in [
+        "AddV2",
+        "Sub",
+        "Mul",
+        "RealDiv",
+        "Pow",
+        "SquaredDifference",
+        "Equal",
+        "NotEqual",
+        "DivNoNan",
+    ]:
         yield op(name, both(2, 1), both(2))
-    for name in "Maximum Minimum FloorDiv FloorMod Mod TruncateDiv Atan2 Less Xlogy".split():
+    for name in [
+        "Maximum",
+        "Minimum",
+        "FloorDiv",
+        "FloorMod",
+        "Mod",
+        "TruncateDiv",
+        "Atan2",
+        "Less",
+        "Xlogy",
+    ]:
         yield op(name, real(2, 1, 2), real(2, 1, low=0.2) * np.float32([[1], [-1]]) ** 2)
-    for name in "Div FloorDiv FloorMod TruncateMod GreaterEqual Minimum RightShift".split():
+    for name in [
+        "Div",
+        "FloorDiv",
+        "FloorMod",
+        "TruncateMod",
+        "GreaterEqual",
+        "Minimum",
+        "RightShift",
+    ]:
         yield op(name, np.int32([7, -7, 7, -7, 5]), np.int32([2, 2, -2, -2, -1]))
-    for name in "Div FloorMod Greater Maximum BitwiseXor LeftShift RightShift Sub".split():
+    for name in [
+        "Div",
+        "FloorMod",
+        "Greater",
+        "Maximum",
+        "BitwiseXor",
+        "LeftShift",
+        "RightShift",
+        "Sub",
+    ]:
         yield op(name, np.uint8([200, 3, 255]), np.uint8([100, 250, 2]))
     for name in ("Abs", "Sign", "Invert", "PopulationCount", "Relu"):
         yield op(name, np.int16([-5, 0, 9]))
@@ -105,9 +192,11 @@ def elementwise() -> Iterator[Case]:
 
 
 def reductions() -> Iterator[Case]:
-    for name, dtype in itertools.product("Sum Mean Prod Max Min".split(), (np.float16, np.uint8)):
+    for name, dtype in itertools.product(
+        ["Sum", "Mean", "Prod", "Max", "Min"], (np.float16, np.uint8)
+    ):
         yield op(name, whole(2, 3, 2, dtype=dtype, low=0, high=4), rest=([0, -1],), keep_dims=True)
-    for name in "Sum Mean Prod EuclideanNorm".split():
+    for name in ["Sum", "Mean", "Prod", "EuclideanNorm"]:
         yield op(name, both(2, 2), rest=(1,))
     yield op("Mean", np.int8([100, 100, -7]), rest=(0,))
     yield op("Max", real(0, 2), rest=(0,))
@@ -308,7 +397,7 @@ def quantization() -> Iterator[Case]:
         return restored(op("QuantizedReshape")[1](image[0], [-1], *image[1:]))
 
     for shape in ((3,), ()):
-        add = lambda x, y: restored(product("QuantizedAdd", x, y))  # noqa: E731
+        add = lambda x, y: restored(product("QuantizedAdd", x, y))
         yield case(
             "Add",
             lambda x, y, s=shape, f=add: f(tf.reshape(x, [4, 3]), tf.reshape(y, s)),
@@ -350,7 +439,7 @@ def control() -> Iterator[Case]:
     for flag in (True, False):
         yield case("If", lambda p, x: tf.cond(p, lambda: x[1:], lambda: x), np.bool_(flag), real(3))
     for index in (0, 1, -4):
-        choose = lambda i, x: tf.switch_case(i, [lambda: x, lambda: x * x, lambda: x + 1])  # noqa: E731
+        choose = lambda i, x: tf.switch_case(i, [lambda: x, lambda: x * x, lambda: x + 1])
         yield case("Case", choose, np.int32(index), real(2))
     for count in (0, 2):
         yield case("While", grow, np.int32(count), real(2))
