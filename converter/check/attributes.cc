@@ -2,6 +2,7 @@
 
 #include "mlir_bridge/graph/attributes.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -122,6 +123,22 @@ void CheckConstant(mlir::Operation* node, Findings& findings) {
     findings.Error(node, "its 'dtype' is ",
                    DataTypeName(DataTypeOf(dtype.getValue())),
                    ", and its value is of ", DataTypeName(held));
+  }
+  // Any other form of a tensor is well made.
+  const auto mangled = llvm::dyn_cast<tf_type::TensorProtoAttr>(value);
+  if (!mangled) return;
+  const absl::StatusOr<proto::TensorProto> tensor =
+      DemangleTensor(mangled.getValue());
+  if (!tensor.ok()) return;
+  const std::optional<int64_t> count = CountElements(tensor->tensor_shape());
+  const NumericType* type = FindNumericType(tensor->dtype());
+  const int64_t bytes = std::ssize(tensor->tensor_content());
+  if (!count) {
+    findings.Error(node, "its value has an unknown or an impossible size");
+  } else if (type != nullptr && bytes > 0 && *count > 0 &&
+             (bytes % type->bytes != 0 || bytes / type->bytes != *count)) {
+    findings.Warn(node, "it fails if it runs: its value has ", bytes,
+                  " bytes for ", *count, " elements");
   }
 }
 

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "converter/check/findings.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir_bridge/graph/colocations.h"
 #include "mlir_bridge/graph/ref_types.h"
@@ -13,6 +15,7 @@
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 #include "proto/ops/op_info.h"
+#include "proto/ops/tensor_name.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift::check {
@@ -46,6 +49,19 @@ std::string WhyMissing(mlir::Value value, Findings& findings) {
              ? ""
              : absl::StrCat("is output ", source.port, " of ",
                             Quoted(source.name()), ", which has only ", count);
+}
+
+// In a function, TensorFlow reads "node:output:0", and no "node:0" or "node".
+bool LacksOutputName(mlir::OpOperand& use, Findings& findings) {
+  const Source source = SourceOf(use.get());
+  if (source.node == nullptr || source.port == kControlPort) return false;
+  if (auto selection = use.get().getDefiningOp<tfg::GetResultOp>())
+    return selection.getName().empty();
+  const auto port = HintsOf(use.getOwner())[hint::kPorts]
+                        .Item(use.getOperandNumber())
+                        .As<mlir::StringAttr>();
+  return port && findings.OutputsOf(source.node) != nullptr &&
+         PortNumber(port.getValue()) == source.port;
 }
 
 // In a generic function, one input may stand for a whole list.
@@ -102,6 +118,43 @@ void CheckColocations(Body body, Findings& findings) {
   }
 }
 
+// `nodes` has each after its inputs.
+void CheckFrames(llvm::ArrayRef<mlir::Operation*> nodes, Findings& findings) {
+  const auto enters = [](mlir::Operation* node) {
+    return DataflowOf(node) == Dataflow::kEnter;
+  };
+  if (llvm::none_of(nodes, enters)) return;
+  // Frame 0 lies outside all loops.
+  std::vector<int> parents = {0};
+  llvm::DenseMap<std::pair<int, mlir::Attribute>, int> children;
+  // Lacks what follows a fault, so that each is told once.
+  llvm::DenseMap<mlir::Operation*, int> frames = {{nullptr, 0}};
+  for (mlir::Operation* node : nodes) {
+    llvm::SmallDenseSet<int> sources;
+    for (const mlir::Value input : node->getOperands()) {
+      if (const auto known = frames.find(SourceOf(input).node);
+          known != frames.end())
+        sources.insert(known->second);
+    }
+    if (node->getNumOperands() == 0) sources.insert(0);
+    if (sources.size() > 1) {
+      findings.Warn(
+          node,
+          "it fails if it runs: its inputs are not of one loop; a "
+          "tensor comes in through an Enter, and out through an Exit");
+    }
+    if (sources.size() != 1) continue;
+    int frame = *sources.begin();
+    if (enters(node)) {
+      const auto [child, is_new] = children.try_emplace(
+          {frame, node->getAttr("frame_name")}, parents.size());
+      if (is_new) parents.push_back(frame);
+      frame = child->second;
+    }
+    frames[node] = DataflowOf(node) == Dataflow::kExit ? parents[frame] : frame;
+  }
+}
+
 }  // namespace
 
 void CheckEdges(Body body, Findings& findings) {
@@ -109,7 +162,13 @@ void CheckEdges(Body body, Findings& findings) {
     if (llvm::isa<tfg::GetResultOp>(op) || tfg::IsExternal(&op)) continue;
     const bool is_node = tfg::IsNode(&op);
     for (const auto [index, value] : llvm::enumerate(op.getOperands())) {
-      const std::string why = WhyMissing(value, findings);
+      std::string why = WhyMissing(value, findings);
+      if (why.empty() && body.function() &&
+          LacksOutputName(op.getOpOperand(index), findings)) {
+        why = absl::StrCat("does not name an output of ",
+                           Quoted(SourceOf(value).name()),
+                           ", as in 'node:output:0'");
+      }
       if (!why.empty())
         findings.Error(&op, is_node ? "input " : "result ", index, " ", why);
     }
@@ -127,11 +186,13 @@ void CheckEdges(Body body, Findings& findings) {
                    " must be a reference, such as a VariableV2 gives");
   }
   llvm::DenseSet<mlir::Operation*> on_cycle;
-  EarliestFirst(body, [&](mlir::Operation* node) {
-    if (on_cycle.insert(node).second)
-      findings.Error(
-          node, "it depends on itself, other than through a NextIteration");
-  });
+  const std::vector<mlir::Operation*> order =
+      EarliestFirst(body, [&](mlir::Operation* node) {
+        if (on_cycle.insert(node).second)
+          findings.Error(
+              node, "it depends on itself, other than through a NextIteration");
+      });
+  CheckFrames(order, findings);
   // In a function, TensorFlow lets a colocation name a node of the caller.
   if (!body.function()) CheckColocations(body, findings);
 }

@@ -86,6 +86,7 @@ class MetaGraphChecker {
     }
   }
 
+  // TensorFlow goes by the name alone, so only clients are misled.
   void CheckTensor(const std::string& holder, const std::string& key,
                    const TensorPart& part) {
     const TensorName name = SplitGraphInput(part.name);
@@ -96,18 +97,18 @@ class MetaGraphChecker {
     const proto::DataType dtype = findings_.TypeOf(tensor);
     if (dtype != proto::DT_INVALID && part.dtype != proto::DT_INVALID &&
         dtype != RemoveRef(part.dtype)) {
-      findings_.Error(node, holder, " says that ", Quoted(key), " is of ",
-                      DataTypeName(part.dtype), ", and the node gives ",
-                      DataTypeName(dtype));
+      findings_.Warn(node, holder, " says that ", Quoted(key), " is of ",
+                     DataTypeName(part.dtype), ", and the node gives ",
+                     DataTypeName(dtype));
     }
     if (part.shape == nullptr) return;
     const auto stated =
         shapes::Shape::Of(LiftShape(*part.shape, module_.getContext()));
     if (!Meet(stated, inference_[tensor].shape)) {
-      findings_.Error(node, holder, " says that ", Quoted(key),
-                      " has the shape ", stated.ToString(),
-                      ", and the node gives ",
-                      inference_[tensor].shape.ToString());
+      findings_.Warn(node, holder, " says that ", Quoted(key),
+                     " has the shape ", stated.ToString(),
+                     ", and the node gives ",
+                     inference_[tensor].shape.ToString());
     }
   }
 

@@ -4,6 +4,8 @@
 #include <string_view>
 
 #include "converter/check/findings.h"
+#include "llvm/ADT/DenseSet.h"
+#include "mlir_bridge/graph/devices.h"
 #include "mlir_bridge/graph/name_set.h"
 #include "proto/base/nearest_names.h"
 #include "proto/base/status.h"
@@ -28,6 +30,31 @@ std::string DescribeUnknown(const Graph& graph, const std::string& op,
                       "; the option `ops` defines custom ones");
 }
 
+void CheckNames(Body body, Findings& findings) {
+  tfg::FuncOp function = body.function();
+  llvm::DenseSet<llvm::StringRef> arguments;
+  if (function) {
+    if (FindBuiltinOp(function.getSymName()) != nullptr)
+      findings.Error(function, "one of TensorFlow's ops has this name");
+    for (unsigned i = 0; i < function.getNumDataArguments(); ++i)
+      arguments.insert(SourceOf(function.getDataArgument(i)).name());
+  }
+  for (mlir::Operation* node : body.Nodes()) {
+    if (const llvm::StringRef device = tfg::NodeDevice(node);
+        !IsDeviceName(device)) {
+      findings.Error(node, Quoted(device), " is no name of a device");
+    }
+    // Export gives a name to a node that has none.
+    if (!node->getDiscardableAttr(tfg::kNameAttr)) continue;
+    const llvm::StringRef name = tfg::NodeName(node);
+    // In a function, any character of a name may come first.
+    if (!IsValidNodeName(function ? ("f/" + name).str() : name.str()))
+      findings.Error(node, "TensorFlow does not accept this name");
+    if (!name.empty() && arguments.contains(name))
+      findings.Error(node, "an argument has the same name");
+  }
+}
+
 }  // namespace
 
 void CheckOps(Findings& findings) {
@@ -37,12 +64,8 @@ void CheckOps(Findings& findings) {
     producer = main.getVersion().getProducer();
   llvm::DenseMap<mlir::OperationName, std::string> unknown;
   for (const Body body : graph.bodies()) {
+    CheckNames(body, findings);
     for (mlir::Operation* node : body.Nodes()) {
-      // Export gives a name to a node that has none.
-      if (!body.function() && node->getDiscardableAttr(tfg::kNameAttr) &&
-          !IsValidNodeName(tfg::NodeName(node))) {
-        findings.Error(node, "TensorFlow does not accept this name");
-      }
       const OpInfo* op = graph.op(node);
       if (op == nullptr) {
         std::string& cause = unknown[node->getName()];

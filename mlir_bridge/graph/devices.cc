@@ -56,6 +56,21 @@ std::string Spell(const Parts& parts) {
 
 }  // namespace
 
+bool IsDeviceName(llvm::StringRef device) {
+  const auto is_number = [](llvm::StringRef text) {
+    return text == "*" || llvm::all_of(text, llvm::isDigit);
+  };
+  return llvm::all_of(llvm::split(device, '/'), [&](llvm::StringRef field) {
+    const auto [key, value] = field.split(':');
+    if (key.empty() || key == "job") return true;
+    if (key == "device") return is_number(value.split(':').second);
+    return is_number(value) &&
+           (key == "replica" || key == "task" ||
+            llvm::is_contained<llvm::StringRef>(
+                {"CPU", "CUSTOM", "EPU", "GPU", "TPU"}, key.upper()));
+  });
+}
+
 std::string InheritDevice(llvm::StringRef own, llvm::StringRef outer) {
   if (own.empty()) return outer.str();
   if (outer.empty()) return own.str();

@@ -14,6 +14,9 @@ namespace graphlift {
 // spelling if it gains nothing, or if either name is ill-formed.
 std::string InheritDevice(llvm::StringRef own, llvm::StringRef outer);
 
+// False only if neither TensorFlow's Python nor its runtime would parse it.
+bool IsDeviceName(llvm::StringRef device);
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_MLIR_BRIDGE_GRAPH_DEVICES_H_

@@ -60,6 +60,8 @@ bool BodyRun::Sweep() {
 
 bool BodyRun::Update(const Step& step) {
   ran_at_[step.slot] = ++clock_;
+  if (!outer_symbols_ && step.dataflow == Dataflow::kEnter)
+    outer_symbols_ = num_symbols_;
   const bool was_dead = is_dead[step.slot];
   llvm::SmallVector<Facts, 2> outputs(step.num_outputs);
   Evaluate(step, outputs);
@@ -67,6 +69,13 @@ bool BodyRun::Update(const Step& step) {
     if (sweeps >= kMostSweeps) {
       outputs[0] = {};
       is_dead[step.slot] = false;
+    }
+    // An array that comes in empty has nothing to tell a size of the last
+    // round from the same node's in this one.
+    if (outputs[0].contents && sweeps > 1) {
+      outputs[0].MapSymbols([&](int symbol) {
+        return symbol <= outer_symbols_ ? Size::Multiple(1, symbol) : Size();
+      });
     }
     const auto [carried, is_new] = carried_.try_emplace(step.node, outputs[0]);
     outputs[0] = Join(carried->second, outputs[0]);

@@ -3,6 +3,7 @@
 #ifndef GRAPHLIFT_MLIR_BRIDGE_SHAPES_BODY_RUN_H_
 #define GRAPHLIFT_MLIR_BRIDGE_SHAPES_BODY_RUN_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,8 @@ class BodyRun final : private Caller {
   int clock_ = 0;
   std::vector<int> changed_at_;
   std::vector<int> ran_at_;
+  // How many symbols there were before the first loop.
+  std::optional<int> outer_symbols_;
   // All that has come into the head of a loop so far.
   llvm::DenseMap<mlir::Operation*, Facts> carried_;
 };

@@ -9,6 +9,7 @@
 #include "mlir_bridge/graph/calls.h"
 #include "mlir_bridge/graph/specialize.h"
 #include "mlir_bridge/shapes/body_run.h"
+#include "mlir_bridge/shapes/branches.h"
 #include "mlir_bridge/shapes/stated.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/module_layout.h"
@@ -38,6 +39,18 @@ std::vector<int> NumberSymbols(std::vector<Facts>& arguments) {
     });
   }
   return originals;
+}
+
+// Forgets what `facts` say against `other`.
+void Loosen(Facts& facts, const Facts& other) {
+  if (!Meet(facts.shape, other.shape)) {
+    facts.shape = Join(facts.shape, other.shape);
+    facts.elements = nullptr;
+  }
+  if (facts.contents && other.contents &&
+      !Meet(facts.contents->ShapeOf(0), other.contents->ShapeOf(0))) {
+    facts.contents = nullptr;
+  }
 }
 
 }  // namespace
@@ -72,6 +85,9 @@ class Inference::Interpreter final : public Caller {
       open_.insert(function);
       RunOpenFunctions();
     }
+    if (options_.as_loaded) return;
+    for (const Body body : graph_.bodies()) FitToAllBranches(body);
+    if (options_.entry) FitToAllBranches(Body(options_.entry));
   }
 
   std::vector<Facts> Call(mlir::Attribute target, std::vector<Facts> arguments,
@@ -239,6 +255,30 @@ class Inference::Interpreter final : public Caller {
     }
     if (purpose == Purpose::kReal) Record(plan, run);
     return results;
+  }
+
+  // TensorFlow's verifiers hold a result also against the branches that are
+  // never taken. What reads the result keeps what is known.
+  void FitToAllBranches(Body nodes) {
+    if (nodes.is_generic()) return;
+    BodyFacts& body = result_.bodies_[&nodes.block()];
+    for (const BodyPlan::Step& step : body.plan->steps) {
+      if (step.num_outputs == 0) continue;
+      if (step.dataflow == Dataflow::kMerge) {
+        for (const int slot : body.plan->InputsOf(step))
+          Loosen(body.facts[step.slot], body.facts[slot]);
+      }
+      if (!has_functions_ || !HasBranches(step.node)) continue;
+      for (const mlir::Attribute branch : BranchesOf(step.node)) {
+        tfg::FuncOp function = graph_.function(FunctionName(branch));
+        if (!function || function.getGeneric()) continue;
+        for (const auto [port, value] :
+             llvm::zip(llvm::seq(step.num_outputs),
+                       tfg::DataOperands(&function.getBlock().back()))) {
+          Loosen(body.facts[step.slot + port], result_[value]);
+        }
+      }
+    }
   }
 
   void Record(const BodyPlan& plan, BodyRun& run) {

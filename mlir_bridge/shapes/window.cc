@@ -34,6 +34,8 @@ std::optional<Window> Window::Of(NodeView& node, int rank,
   RequirePositive(node, "strides", window.strides, rank);
   RequirePositive(node, "dilations", window.dilations, rank);
   const llvm::StringRef padding = node.Text("padding");
+  node.Require(padding == "EXPLICIT" || node.Ints("explicit_paddings").empty(),
+               "'explicit_paddings' needs the padding 'EXPLICIT'");
   if (padding == "SAME") {
     window.padding = Padding::kSame;
   } else if (padding == "EXPLICIT") {
@@ -59,6 +61,12 @@ Size Window::OutputSize(NodeView& node, int axis, Size input,
   const Size spare =
       Size(margins[2 * axis]) + margins[2 * axis + 1] - Span(axis, kernel) + 1;
   const Size places = input + spare;
+  // These ops give an empty image where the window falls short by a little.
+  if (places.is_known() && *places <= 0 &&
+      (node.Declares("rates") || node.Declares("ksizes")) &&
+      *places - 1 + strides[axis] > -strides[axis]) {
+    return 0;
+  }
   node.Require(!places.is_known() || *places > 0, "a window of ",
                *Span(axis, kernel), " is larger than the size ", *input);
   return CeilDivide(places, strides[axis]);

@@ -326,6 +326,14 @@ TEST_F(RuleTest, SlideWindows) {
           "MaxPool", "[1,2,2,1]",
           R"(padding = "VALID", strides = [1, 1, 1, 1], ksize = [1, 3, 3, 1])"),
       "a window of 3 is larger than the size 2");
+  EXPECT_EQ(
+      Infer(
+          "Dilation2D", "[1,2,4,1] [3,3,1]",
+          R"(padding = "VALID", strides = [1, 1, 1, 1], rates = [1, 1, 1, 1])"),
+      "[1,0,2,1]");
+  EXPECT_EQ(Infer("Conv2D", "[b,9,9,2] [3,3,2,6]",
+                  same + "[1, 1, 1, 1], explicit_paddings = [1]"),
+            "'explicit_paddings' needs the padding 'EXPLICIT'");
 }
 
 TEST_F(RuleTest, Contract) {

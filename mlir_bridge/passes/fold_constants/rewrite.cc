@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir_bridge/graph/attributes.h"
@@ -37,6 +38,7 @@ class Rewriter {
         upstream_[node] = 0;
     }
     SpreadEffects(nodes, upstream_);
+    Survey(nodes);
     for (mlir::Operation* node : nodes) {
       if (const auto found = fates_.find(node); found != fates_.end()) {
         Apply(node, found->second);
@@ -48,10 +50,43 @@ class Rewriter {
         node->setOperands(operands);
       }
     }
+    for (const auto& [name, loop] : dead_loops_)
+      loop.gate->setOperands(loop.anchors.getArrayRef());
     edit_.Commit();
   }
 
  private:
+  // Any input of a loop may reach any of its exits, along edges that lead back.
+  // So one NoOp stands for the side effects before all inputs of a dead one.
+  struct DeadLoop {
+    mlir::Operation* gate = nullptr;
+    Anchors anchors;
+  };
+
+  static mlir::Attribute FrameOf(mlir::Operation* node) {
+    return DataflowOf(node) == Dataflow::kEnter ? FindAttr(node, "frame_name")
+                                                : nullptr;
+  }
+
+  void Survey(llvm::ArrayRef<mlir::Operation*> nodes) {
+    const bool has_calls = llvm::any_of(fates_, [](const auto& entry) {
+      return entry.second.kind == Kind::kCall;
+    });
+    for (mlir::Operation* node : nodes) {
+      // Each scope is entered once, from the innermost.
+      for (llvm::StringRef name = tfg::NodeName(node);
+           has_calls && name.contains('/');) {
+        name = name.rsplit('/').first;
+        if (!scopes_.insert(name).second) break;
+      }
+      const mlir::Attribute frame = FrameOf(node);
+      if (!frame || !Goes(node) || !(upstream_.lookup(node) & kTouchesState))
+        continue;
+      if (mlir::Operation*& gate = dead_loops_[frame].gate; gate == nullptr)
+        gate = AddAfter(node, NoOpSpec({}), "inputs");
+    }
+  }
+
   bool Goes(mlir::Operation* node) const {
     const auto found = fates_.find(node);
     return found != fates_.end() && found->second.goes();
@@ -61,7 +96,7 @@ class Rewriter {
     for (const mlir::Value value : values) {
       mlir::Operation* source = SourceOf(value).node;
       if ((upstream_.lookup(source) & kinds) == 0) continue;
-      if (Goes(source)) {
+      if (Goes(source) || anchors_.contains(source)) {
         anchors.insert_range(anchors_.lookup(source));
       } else if (DataflowOf(source) != Dataflow::kSwitch ||
                  tfg::IsControl(value)) {
@@ -175,6 +210,12 @@ class Rewriter {
                kTouchesState | (fate.kind == Kind::kDead ? 0 : kSteers),
                anchors);
     Values tokens(anchors.getArrayRef());
+    if (const auto loop = dead_loops_.find(FrameOf(node));
+        loop != dead_loops_.end()) {
+      loop->second.anchors.insert_range(tokens);
+      tokens = {tfg::ControlResult(loop->second.gate)};
+      upstream_[node] = upstream_.lookup(loop->second.gate);
+    }
     if (tokens.size() > kMostAnchors)
       tokens = {tfg::ControlResult(AddAfter(node, NoOpSpec(tokens), "inputs"))};
     anchors_[node] = std::move(tokens);
@@ -196,7 +237,22 @@ class Rewriter {
     for (const llvm::StringRef key : {"Tin", "Tout"})
       spec.attrs.set(key, edit_.graph().attr(node, key));
     spec.attrs.set("f", branch);
-    Replace(node, std::move(spec));
+    if (!scopes_.contains(tfg::NodeName(node)) ||
+        !llvm::all_of(spec.results, KnownElementType)) {
+      Replace(node, std::move(spec));
+      return;
+    }
+    // TensorFlow inlines a call under its name, and aborts if a node is there
+    // already, as "cond/Identity" is for "cond".
+    std::string name = (tfg::NodeName(node) + "_taken").str();
+    while (scopes_.contains(name) || edit_.names().Contains(name)) name += '_';
+    spec = Like(node, std::move(spec));
+    spec.name = name;
+    mlir::Operation* call = edit_.Add(std::move(spec), node);
+    const Values after = {tfg::ControlResult(call)};
+    Replace(node, tfg::DataResults(call).empty()
+                      ? NoOpSpec(after)
+                      : IdentitySpec(tfg::DataResults(call), after));
   }
 
   void Apply(mlir::Operation* node, const Fate& fate) {
@@ -219,8 +275,10 @@ class Rewriter {
     }
     if (fate.goes()) return Remove(node, fate);
     if (fate.kind == Kind::kSwitch) {
-      PassOn(node, fate.choice, inputs[0],
-             ControlsOf(node, inputs.drop_front()));
+      // The dead nodes still read its other outputs.
+      mlir::Operation* successor = PassOn(
+          node, fate.choice, inputs[0], ControlsOf(node, inputs.drop_front()));
+      anchors_[node] = {tfg::ControlResult(successor)};
     } else if (fate.kind == Kind::kMerge) {
       Values others(inputs);
       others.erase(others.begin() + fate.choice);
@@ -236,6 +294,8 @@ class Rewriter {
   EffectMap upstream_;  // Of each node, and of all that comes before it.
   BodyEdit edit_;
   llvm::DenseMap<mlir::Operation*, Values> anchors_;  // Of the nodes that go.
+  llvm::DenseMap<mlir::Attribute, DeadLoop> dead_loops_;  // By frame.
+  llvm::DenseSet<llvm::StringRef> scopes_;
   llvm::DenseMap<mlir::Value, mlir::Operation*> pivots_;
 };
 

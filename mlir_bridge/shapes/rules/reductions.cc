@@ -94,7 +94,7 @@ void UnsortedSegments(Site& site) {
 
 // Its input has one row or many, and so has its output.
 void DenseBincount(Site& site) {
-  if (site.shape(0).has_rank()) {
+  if (site.shape(0).rank() > 0) {
     site.Set(site.shape(0).Before(site.shape(0).rank() == 2 ? 1 : 0) +
              Shape{site.Sized(site.Value(1))});
   }

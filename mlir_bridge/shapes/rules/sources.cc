@@ -22,13 +22,18 @@ void Annotated(Site& site) {
   site.Set(Shape::Of(Hint(site.Attr(kOutputShapesKey)).Item(0).attr()));
 }
 
+bool KnowsScalars(mlir::Operation* placeholder) {
+  mlir::Operation* body = placeholder->getParentOp();
+  if (auto graph = llvm::dyn_cast<tfg::GraphOp>(body))
+    return graph.getVersion().getProducer() > kLastProducerWithoutScalars;
+  // An entry that is cut out of a graph has no version, but it has types.
+  return !llvm::isa<tfg::FuncOp>(body) || body->getParentOp() != nullptr ||
+         Shape::Of(placeholder->getResult(0).getType()).is_scalar();
+}
+
 void Placeholder(Site& site) {
   const Shape shape = site.ShapeAttr("shape");
-  auto graph = llvm::dyn_cast<tfg::GraphOp>(site.node()->getParentOp());
-  if (!shape.is_scalar() || !graph ||
-      graph.getVersion().getProducer() > kLastProducerWithoutScalars) {
-    site.Set(shape);
-  }
+  if (!shape.is_scalar() || KnowsScalars(site.node())) site.Set(shape);
   Annotated(site);
 }
 
