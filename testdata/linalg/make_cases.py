@@ -1,6 +1,6 @@
 """Writes a graph for each family of ops, and what TensorFlow computes from it.
 
-Usage, with a Python that has TensorFlow: python testdata/linalg/generate.py
+Usage, with a Python that has TensorFlow: python testdata/linalg/make_cases.py
 """
 
 import inspect
@@ -17,6 +17,7 @@ v1, raw = tf.compat.v1, tf.raw_ops
 random = np.random.default_rng(0)
 # Its name, what builds it, the values that are fed, and what computes it where a CPU cannot.
 Case = tuple[str, Callable[..., Any], list[Any], Callable[..., Any] | None]
+Attrs = dict[str, Any]
 BFLOAT16 = tf.bfloat16.as_numpy_dtype
 
 
@@ -206,7 +207,8 @@ def reductions() -> Iterator[Case]:
     yield op("ArgMin", whole(3, 4, low=0, high=2), rest=(0,), output_type=tf.int32)
     yield op("Softmax", real(2, 3) * 60)
     yield op("LogSoftmax", real(3, dtype=np.float64))
-    for name, exclusive, reverse in itertools.product(("Cumsum", "Cumprod"), *[(False, True)] * 2):
+    flags = (False, True)
+    for name, exclusive, reverse in itertools.product(("Cumsum", "Cumprod"), flags, flags):
         yield op(name, real(2, 3), rest=(-1,), exclusive=exclusive, reverse=reverse)
     yield op("Cumsum", whole(4), rest=(0,))
     yield op("TopKV2", np.float32([[1, -np.inf, 1, np.inf], [0, 0, 0, 0]]), rest=(4,))
@@ -234,10 +236,10 @@ def contractions() -> Iterator[Case]:
 
 def windows() -> Iterator[Case]:
     image, volume = real(1, 5, 4, 2), real(1, 3, 3, 4, 2)
-    same = {"strides": [1, 2, 3, 1], "padding": "SAME"}
-    unit = {"strides": [1, 1, 1, 1], "padding": "SAME", "dilations": [1, 2, 1, 1]}
-    deep = {"strides": [1, 1, 2, 2, 1], "padding": "SAME"}
-    explicit = {"padding": "EXPLICIT", "explicit_paddings": [0, 0, 1, 0, 1, 1, 0, 0]}
+    same: Attrs = {"strides": [1, 2, 3, 1], "padding": "SAME"}
+    unit: Attrs = {"strides": [1, 1, 1, 1], "padding": "SAME", "dilations": [1, 2, 1, 1]}
+    deep: Attrs = {"strides": [1, 1, 2, 2, 1], "padding": "SAME"}
+    explicit: Attrs = {"padding": "EXPLICIT", "explicit_paddings": [0, 0, 1, 0, 1, 1, 0, 0]}
     yield op("Conv2D", image, real(2, 3, 2, 2), **same)
     yield op("Conv2D", whole(1, 3, 3, 1), rest=(whole(2, 2, 1, 2),), **same)
     yield op("Conv2D", image.astype(np.float16), rest=(real(2, 2, 2, 1, dtype=np.float16),), **unit)
@@ -259,6 +261,7 @@ def windows() -> Iterator[Case]:
     yield op("MaxPool", image, ksize=[1, 2, 2, 1], strides=[1, 2, 2, 1], **explicit)
     yield op("MaxPoolV2", whole(1, 3, 3, 1, dtype=np.uint8, low=0, high=256),
              rest=([1, 2, 2, 1], [1, 1, 1, 1]), padding="SAME")  # fmt: skip
+    attrs: Attrs
     for sizes, shape, attrs in (
         ([1, 5, 4, 2], (1, 3, 2, 1), same),
         ([5, 4], (1, 4, 3, 1), {"strides": [1] * 4, "padding": "VALID"}),
@@ -283,7 +286,7 @@ def windows() -> Iterator[Case]:
 
 def groups() -> Iterator[Case]:
     """The number of groups must be known, so these have static sizes only."""
-    unit = {"strides": [1, 1, 1, 1], "padding": "VALID"}
+    unit: Attrs = {"strides": [1, 1, 1, 1], "padding": "VALID"}
     yield op("Conv2D", real(1, 3, 3, 4), rest=(real(2, 2, 2, 6),), **unit)
     kernel = real(1, 2, 2, 1, 4)
 
@@ -391,7 +394,7 @@ def quantization() -> Iterator[Case]:
         return narrowed(op(name, **attrs)[1](a[0], b[0], *a[1:], *b[1:]))
 
     def network(x: Any, y: Any) -> Any:
-        unit = {"strides": [1, 1, 1, 1], "padding": "SAME"}
+        unit: Attrs = {"strides": [1, 1, 1, 1], "padding": "SAME"}
         image = op("QuantizedRelu")[1](*product("QuantizedConv2D", x, y, **unit))
         image = op("QuantizedMaxPool", ksize=[1, 2, 2, 1], **unit)[1](*image)
         return restored(op("QuantizedReshape")[1](image[0], [-1], *image[1:]))
@@ -479,7 +482,9 @@ def printable(result: Any) -> list[Any]:
 
 def write(family: Callable[[], Iterator[Case]], folder: pathlib.Path) -> None:
     graph, judge = tf.Graph(), tf.Graph()
-    inputs, feeds, fetches, rough = [], {}, {}, set()
+    feeds: dict[Any, Any] = {}
+    rough: set[str] = set()
+    inputs, fetches = [], {}
     for number, (name, build, values, reference) in enumerate(family()):
         for each, function in ((graph, build), (judge, reference or build)):
             with each.as_default(), tf.name_scope(f"{name}{number}"):
