@@ -7,8 +7,11 @@
 #include "converter/api/run_passes.h"
 #include "converter/executor/executor.h"
 #include "converter/executor/legacy.h"
+#include "converter/executor/names.h"
 #include "converter/executor/splat.h"
+#include "converter/saved_model/names.h"
 #include "converter/saved_model/saved_model.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir_bridge/passes/freeze/entry_nodes.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
@@ -101,6 +104,21 @@ absl::StatusOr<OwningModule> Convert(mlir::ModuleOp module,
   return converted;
 }
 
+// Release 1.0.0 exports a module that is just an entry and its functions as a
+// graph, whatever its attributes say, so only tags make that a SavedModel.
+bool IsPlainGraph(mlir::ModuleOp module) {
+  if (module->hasAttr(saved_model::kTagsAttr)) return false;
+  int entries = 0;
+  bool has_main = false;
+  for (mlir::Operation& op : *module.getBody()) {
+    auto function = llvm::dyn_cast<mlir::func::FuncOp>(op);
+    if (!function) return false;
+    entries += function->hasAttr(executor::kEntryAttr) ? 1 : 0;
+    has_main |= function.getSymName() == executor::kMain;
+  }
+  return has_main || entries == 1;
+}
+
 }  // namespace
 
 absl::Status CheckDialectOptions(const ImportOptions& options) {
@@ -145,7 +163,8 @@ absl::StatusOr<OwningModule> FromTensorFlowDialect(
     mlir::ModuleOp module, ModuleKind kind, const ExportOptions& options) {
   // Only a GraphDef has such nodes.
   return kind == ModuleKind::kSavedModel &&
-                 options.entry != EntryNodes::kArgRetval
+                 options.entry != EntryNodes::kArgRetval &&
+                 !IsPlainGraph(module)
              ? saved_model::ToTfg(module, options.ops, options.warn)
              : executor::ToTfg(module, options.entry, options.ops,
                                options.warn);

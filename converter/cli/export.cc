@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -7,6 +6,7 @@
 #include "graphlift/check.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
+#include "mlir/IR/Builders.h"
 
 namespace graphlift::cli {
 namespace {
@@ -31,18 +31,12 @@ bool IsQuickToCheck(mlir::ModuleOp module) {
               .wasInterrupted();
 }
 
-// A module of `tf_saved_model` that has nothing but functions, of which one is
-// the entry, is also one of the executor dialect. A plain file gets that graph.
-void PreferGraph(mlir::ModuleOp module, const std::filesystem::path& output) {
-  if (!output.has_filename() || output.stem() == "saved_model") return;
-  int entries = 0;
-  bool has_main = false;
-  for (mlir::Operation& op : *module.getBody()) {
-    if (op.getName().getStringRef() != "func.func") return;
-    entries += op.hasAttr("tf.entry_function") ? 1 : 0;
-    has_main |= op.getAttrOfType<mlir::StringAttr>("sym_name") == "main";
-  }
-  if (has_main || entries == 1) module->removeAttr("tf_saved_model.semantics");
+// A module of `tf_saved_model` that is just an entry and its functions exports
+// as a graph, unless it has tags.
+void AskForSavedModel(mlir::ModuleOp module) {
+  constexpr llvm::StringLiteral kTags = "graphlift.tags";
+  if (module->hasAttr("tf_saved_model.semantics") && !module->hasAttr(kTags))
+    module->setAttr(kTags, mlir::Builder(module).getStrArrayAttr({"serve"}));
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
@@ -54,7 +48,10 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!options.ok()) return options.status();
   auto module = ReadIr(flags.ir, NewContext());
   if (!module.ok()) return module.status();
-  PreferGraph(**module, flags.output);
+  if (KindFor(flags.output) == ModelKind::kSavedModel &&
+      flags.entry != EntryNodes::kArgRetval) {
+    AskForSavedModel(**module);
+  }
   const mlir::ModuleOp ir = module->release();
   absl::StatusOr<Model> model = Export(ir, {.ops = options->ops,
                                             .assume_verified = true,

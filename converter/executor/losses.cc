@@ -13,6 +13,12 @@ bool IsRoutine(std::string_view what) {
       "functions that the graph does not use",
       "the '_output_shapes'",
       "the MetaGraph",
+      "the object graph",
+      "the signatures",
+      "collections",
+      "the aliases of functions",
+      "variables that no exported function uses",
+      "assets that no exported function uses",
       "the debug info",
       "the full types",
       "the handle data",
@@ -42,12 +48,7 @@ void Losses::NoteEach(std::string_view what,
 void Losses::Report(std::string_view place, std::string_view holder,
                     const WarningHandler& warn) const {
   if (!warn) return;
-  const std::string_view advice =
-      is_signature_ ? "; the option `control_outputs` keeps it, and a frozen "
-                      "model has its variables as constants"
-                    : "";
-  for (const std::string& cause : causes_)
-    warn(FormatWarning(place, absl::StrCat(cause, advice)));
+  for (const std::string& cause : causes_) warn(FormatWarning(place, cause));
   for (const auto& [what, kind] : kinds_) {
     if (is_signature_ && IsRoutine(what)) continue;
     std::string cause = absl::StrCat(holder, " drops ", what);

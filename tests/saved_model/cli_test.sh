@@ -85,6 +85,22 @@ runs export lone.mlir --entry=arg-retval -o saved_model.pbtxt
 has saved_model.pbtxt _Retval
 runs export lone.mlir -o saved_model.pbtxt
 has saved_model.pbtxt signature_def
+runs export lone.mlir -o lone/
+runs export lone.mlir -o lone.pb
+runs diff lone.mlir lone.pb
+runs import lone --dialect=saved-model -o tagged.mlir
+runs freeze tagged.mlir --signature=f -o tagged.pb
+
+# Whoever chooses an entry hears nothing of what every model has.
+for entry in "table --signature=serving_default" "counter --exported-names=read" "objects --function=inner.mix"; do
+  runs import "$models/${entry% *}" --dialect=saved-model "${entry#* }"
+  lacks err warning
+done
+runs import "$models/objects" --dialect=executor --function=inner.mix
+has err --control-outputs
+lacks err drops
+runs import "$models/objects" --dialect=linalg --function=inner.mix
+has out 'identifier = "z"' 'identifier = "sum"'
 
 # A missing asset is a warning.
 runs export ours.mlir -o other/
@@ -115,6 +131,12 @@ has err "'twice' was traced 2 times"
 runs -savedmodel-objectgraph-to-mlir -tf-savedmodel-exported-names=text,inner.mix "$models/objects"
 has out '["inner.mix"]' '["text"]'
 lacks out '["look_up"]'
+runs -savedmodel-objectgraph-to-mlir -tf-savedmodel-exported-names=total,read "$models/counter" -o total.mlir
+has total.mlir 'exported_names = ["total"], type = tensor<f32>, value = dense<1.000000e+00>' '["read"]'
+runs export total.mlir -o total/
+refuses 'only a global tensor' import "$models/counter" --dialect=saved-model --object-graph \
+  --exported-names=total --no-lift-variables
+refuses 'no function' import "$models/counter" --dialect=saved-model --function=total
 runs import "$models/objects" --dialect=saved-model --function=inner.mix
 lacks out '["text"]'
 runs import "$models/objects" --dialect=executor --function=inner.mix --input-shapes=scalar:scalar

@@ -125,6 +125,20 @@ TEST(SavedModelExport, ATableThatAFunctionAlsoNamesSharesByName) {
             "done");
 }
 
+TEST(SavedModelExport, ALoneEntryIsAGraphUnlessItHasTags) {
+  for (const bool has_tags : {false, true}) {
+    mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+    const auto module = ParseIr(
+        absl::StrCat("module attributes {tf_saved_model.semantics",
+                     has_tags ? R"(, graphlift.tags = ["serve"])" : "", R"(} {
+          func.func @main() attributes {tf_saved_model.exported_names = ["f"]} { return }
+        })"),
+        &context);
+    EXPECT_EQ(Export(*module.value()).value().kind(),
+              has_tags ? ModelKind::kSavedModel : ModelKind::kGraphDef);
+  }
+}
+
 TEST(SavedModelExport, BrokenRulesAreLocatedErrors) {
   const struct {
     const char* body;

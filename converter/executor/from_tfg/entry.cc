@@ -263,8 +263,9 @@ absl::StatusOr<Entry> CutEntry(const Graph& graph, const EntryOptions& options,
   EntryOptions chosen = options;
   if (!options.signature.empty()) {
     ASSIGN_OR_RETURN(chosen, FromSignature(options, graph.module()));
-    losses.ExpectSignature();
   }
+  if (!options.signature.empty() || !options.function.empty())
+    losses.ExpectSignature();
   if (llvm::any_of(chosen.inputs, [](const EntryInput& input) {
         return input.name.empty();
       })) {

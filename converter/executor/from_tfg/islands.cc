@@ -93,8 +93,11 @@ class GraphBuilder {
     const std::vector<Initializer> lost = FindLostInitializers(
         graph_, Body(source_.function),
         [&](mlir::Operation* node) { return ops_.contains(node); });
-    for (const std::string& cause : DescribeLosses(lost))
-      losses_.NoteCause(cause);
+    for (const std::string& cause : DescribeLosses(lost)) {
+      losses_.NoteCause(cause +
+                        "; the option `control_outputs` keeps it, and a frozen "
+                        "model has its variables as constants");
+    }
   }
 
   void AddArguments() {

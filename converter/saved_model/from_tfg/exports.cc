@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "converter/saved_model/names.h"
+#include "mlir_bridge/passes/freeze/object_graph.h"
 #include "proto/base/status.h"
 #include "proto/saved_model/signatures.h"
 
@@ -64,9 +65,16 @@ absl::StatusOr<std::vector<Export>> ExportSignatures(
   return exports;
 }
 
+int IdOf(const proto::SavedObject& object,
+         const proto::SavedObjectGraph& objects) {
+  int id = 0;
+  while (&objects.nodes(id) != &object) ++id;
+  return id;
+}
+
 absl::StatusOr<std::vector<Export>> ExportFunctions(
-    std::vector<std::string> names, GraphEdit& graph,
-    executor::Losses& losses) {
+    std::vector<std::string> names, const EntryOptions& options,
+    GraphEdit& graph, executor::Losses& losses) {
   const bool takes_all = names.empty();
   if (takes_all)
     names = passes::ListFunctions(graph.meta_graph().object_graph_def());
@@ -76,7 +84,18 @@ absl::StatusOr<std::vector<Export>> ExportFunctions(
   passes::Captures captures(/*checkpoint=*/"", nodes);
   std::vector<Export> exports;
   absl::Status failure;
+  const proto::SavedObjectGraph& objects =
+      graph.meta_graph().object_graph_def();
   for (const std::string& name : names) {
+    if (const proto::SavedObject* object = passes::FindObject(objects, name);
+        name != options.function && object != nullptr &&
+        object->has_variable()) {
+      const absl::StatusOr<mlir::Value> handle =
+          captures.Find(IdOf(*object, objects));
+      RETURN_IF_ERROR(Within(handle.status(), "variable", name));
+      exports.push_back({.name = name, .variable = *handle});
+      continue;
+    }
     absl::StatusOr<passes::Endpoints> endpoints =
         passes::AddCall(name, captures, nodes);
     if (endpoints.ok()) {
@@ -117,8 +136,9 @@ absl::StatusOr<std::vector<Export>> ChooseExports(const EntryOptions& options,
   std::erase_if(names, [&](const std::string& name) {
     return !seen.insert(name).second;
   });
+  if (!names.empty()) losses.ExpectSignature();
   return wants_functions
-             ? ExportFunctions(std::move(names), graph, losses)
+             ? ExportFunctions(std::move(names), options, graph, losses)
              : ExportSignatures(std::move(names), graph.meta_graph(), losses);
 }
 

@@ -15,10 +15,12 @@ namespace graphlift::saved_model {
 
 struct Export {
   std::string name;
-  passes::Endpoints endpoints;  // In the main graph.
+  passes::Endpoints endpoints = {};  // In the main graph.
   bool is_signature = false;
   // The fields and the keys that the dialect has no place for.
   proto::SignatureDef rest = {};
+  // The handle, if the name is that of a variable and of no function.
+  mlir::Value variable = {};
 };
 
 // Adds a call to the graph for each function.

@@ -61,6 +61,12 @@ class Converter {
     if (options.lift_variables) symbols_.BindVariables(nodes_);
     RETURN_IF_ERROR(BindAssets());
     for (const Export& entry : exports) {
+      if (entry.variable) {
+        RETURN_IF_ERROR(
+            Within(symbols_.ExportVariable(entry.variable, entry.name),
+                   "variable", entry.name));
+        continue;
+      }
       RETURN_IF_ERROR(Within(AddExport(entry, options),
                              entry.is_signature ? "signature" : "function",
                              entry.name));
@@ -298,9 +304,10 @@ void DescribeModel(const proto::MetaGraphDef& meta,
   mlir::Builder builder(module.module());
   module.module()->setAttr(kSemanticsAttr, builder.getUnitAttr());
   const auto& listed = meta.meta_info_def().tags();
-  const llvm::SmallVector<llvm::StringRef> tags(listed.begin(), listed.end());
-  if (!tags.empty() && (tags.size() > 1 || tags[0] != kDefaultTag))
-    module.module()->setAttr(kTagsAttr, builder.getStrArrayAttr(tags));
+  llvm::SmallVector<llvm::StringRef> tags(listed.begin(), listed.end());
+  if (tags.empty()) tags.push_back(kDefaultTag);
+  // Even the default, or a lone signature would export as a plain graph.
+  module.module()->setAttr(kTagsAttr, builder.getStrArrayAttr(tags));
   for (const std::string& name : SortedKeys(meta.collection_def())) {
     if (!llvm::is_contained(
             {"saved_model_main_op", "legacy_init_op", "saved_model_assets"},

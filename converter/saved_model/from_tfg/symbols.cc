@@ -51,6 +51,20 @@ void Symbols::Use(mlir::func::FuncOp function, std::vector<int> symbols) {
   uses_.emplace_back(function, std::move(symbols));
 }
 
+absl::Status Symbols::ExportVariable(mlir::Value handle, llvm::StringRef name) {
+  const auto found = bindings_.find(handle);
+  if (found == bindings_.end() || !symbols_[found->second.symbol].variable) {
+    return Invalid(
+        "only a global tensor can be exported; leave out the option "
+        "`lift_variables` set to false");
+  }
+  Symbol& symbol = symbols_[found->second.symbol];
+  symbol.is_used = true;
+  symbol.exported_names.push_back(
+      mlir::StringAttr::get(handle.getContext(), name));
+  return absl::OkStatus();
+}
+
 absl::Status Symbols::Finish(NameSet& names, mlir::OpBuilder& builder) {
   RETURN_IF_ERROR(CheckNoneIsMadeInFunction());
   int assets = 0;
@@ -92,6 +106,8 @@ absl::Status Symbols::AddGlobal(Symbol& symbol, mlir::OpBuilder& builder) {
   mlir::NamedAttrList attrs;
   attrs.set("is_mutable", builder.getUnitAttr());
   attrs.set("sym_name", symbol.name);
+  if (!symbol.exported_names.empty())
+    attrs.set(kExportedNamesAttr, builder.getArrayAttr(symbol.exported_names));
   attrs.set("type",
             mlir::TypeAttr::get(TypeOf(variable, builder.getContext())));
   // Without a restore op, nothing says that a checkpoint has to have it.

@@ -29,6 +29,9 @@ class Symbols {
   // Says that the last arguments of `function` are bound to these.
   void Use(mlir::func::FuncOp function, std::vector<int> symbols);
 
+  // Gives the global tensor of `handle` an exported name, and so keeps it.
+  absl::Status ExportVariable(mlir::Value handle, llvm::StringRef name);
+
   // Adds the ops to the module, with names from `names`, and binds the
   // arguments.
   absl::Status Finish(NameSet& names, mlir::OpBuilder& builder);
@@ -40,6 +43,7 @@ class Symbols {
     std::string file = {};
     bool is_used = false;
     mlir::StringAttr name = {};
+    std::vector<mlir::Attribute> exported_names = {};
   };
 
   absl::Status AddGlobal(Symbol& symbol, mlir::OpBuilder& builder);
