@@ -125,6 +125,29 @@ TEST(SavedModelExport, ATableThatAFunctionAlsoNamesSharesByName) {
             "done");
 }
 
+TEST(SavedModelExport, AWaitForACallThatIsAlsoReadGoesThroughANoOp) {
+  const Saved saved = Save(R"(
+      "sm.global_tensor"() {is_mutable, sym_name = "w", type = !f} : () -> ()
+      func.func private @g(%w: !v) -> !f {
+        %0 = "tf.ReadVariableOp"(%w) : (!v) -> !f
+        "tf.AssignAddVariableOp"(%w, %0) : (!v, !f) -> ()
+        return %0 : !f
+      }
+      func.func @f(%w: !v {sm.bound_input = @w}) attributes {sm.exported_names = ["f"]} {
+        %0 = "tf.StatefulPartitionedCall"(%w) {f = @g} : (!v) -> !f loc("first")
+        "tf.AssignVariableOp"(%w, %0) : (!v, !f) -> () loc("set")
+        %1 = func.call @g(%w) : (!v) -> !f loc("second")
+        "tf.AssignVariableOp"(%w, %1) : (!v, !f) -> () loc("reset")
+        return
+      })");
+  ASSERT_EQ(saved.error, "");
+  EXPECT_THAT(Outline(saved.graph.node()),
+              IsSupersetOf({"NoOp_1 = NoOp(^first)",
+                            "set = AssignVariableOp(w, first, ^NoOp_1)",
+                            "NoOp_2 = NoOp(^second)",
+                            "reset = AssignVariableOp(w, second, ^NoOp_2)"}));
+}
+
 TEST(SavedModelExport, ALoneEntryIsAGraphUnlessItHasTags) {
   for (const bool has_tags : {false, true}) {
     mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);

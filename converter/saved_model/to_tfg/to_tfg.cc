@@ -13,12 +13,15 @@
 #include "converter/saved_model/saved_model.h"
 #include "converter/saved_model/to_tfg/signature.h"
 #include "converter/saved_model/to_tfg/state.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "mlir_bridge/graph/body.h"
+#include "mlir_bridge/graph/calls.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
+#include "proto/ops/op_table.h"
 #include "proto/saved_model/init_op.h"
 #include "proto/saved_model/side_files.h"
 
@@ -78,6 +81,7 @@ class GraphBuilder {
       SetInitOp(tfg::NodeName(init).str(), meta_);
     }
     ASSIGN_OR_RETURN(StoredState stored, state.AddSaver(module_.losses));
+    RelayWaitsForCalls();
     nodes_.NameTheRest();
     nodes_.DropStaleColocations();
     return stored;
@@ -207,6 +211,34 @@ class GraphBuilder {
       node.setAttr("frame_name", unique);
     }
     return results;
+  }
+
+  // Python's loader drops a control edge that repeats a data edge. Once a call
+  // or a loop is inlined, its result may be ready before its side effects are
+  // done, so such an edge goes through a NoOp.
+  void RelayWaitsForCalls() {
+    llvm::DenseMap<mlir::Operation*, mlir::Value> relays;
+    for (mlir::Operation* node :
+         llvm::to_vector(llvm::make_pointer_range(graph_))) {
+      llvm::SmallPtrSet<mlir::Operation*, 4> read;
+      for (mlir::OpOperand& use : node->getOpOperands()) {
+        mlir::Operation* source = use.get().getDefiningOp();
+        if (!tfg::IsControl(use.get())) {
+          read.insert(source);
+        } else if (read.contains(source) && IsCall(source)) {
+          mlir::Value& relay = relays[source];
+          if (!relay)
+            relay = tfg::ControlResult(
+                nodes_.AddNoOp({use.get()}, source->getLoc()));
+          use.set(relay);
+        }
+      }
+    }
+  }
+
+  static bool IsCall(mlir::Operation* node) {
+    return FindBuiltinOp(tfg::TensorFlowOpName(node->getName())) == nullptr ||
+           !Callees(node).empty();
   }
 
   void NoteAttrs(FuncOp function) {
