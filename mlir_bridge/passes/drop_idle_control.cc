@@ -19,7 +19,34 @@ namespace graphlift::passes {
 
 namespace {
 
-bool OnlyReads(mlir::OpOperand* use, const Graph& graph) {
+// The functions that may write through a handle, themselves or by a call.
+CallGraph FindWriters(const Graph& graph) {
+  const auto may_be_handle = [](mlir::Value input) {
+    const proto::DataType dtype = DataTypeOf(input.getType());
+    return dtype == proto::DT_RESOURCE || dtype == proto::DT_INVALID;
+  };
+  CallGraph writers;
+  for (const Body body : graph.bodies()) {
+    if (!body.function()) continue;
+    for (mlir::Operation* node : body.Nodes()) {
+      const auto callees = Callees(node);
+      bool writes = callees.empty() && (EffectsOf(node, graph) & kWrites) != 0;
+      if (const OpInfo* op = graph.op(node); op && op->is_function())
+        writes = true;
+      for (const mlir::StringAttr callee : callees) {
+        writes |= !graph.function(callee);
+        writers.Link(callee, body.function_name());
+      }
+      if (writes && llvm::any_of(tfg::DataOperands(node), may_be_handle))
+        writers.Reach(body.function_name());
+    }
+  }
+  writers.Search();
+  return writers;
+}
+
+bool OnlyReads(mlir::OpOperand* use, const Graph& graph,
+               const CallGraph& writers) {
   mlir::Operation* user = use->getOwner();
   if (tfg::IsControl(use->get())) return true;
   if (!tfg::IsNode(user)) return false;
@@ -30,7 +57,12 @@ bool OnlyReads(mlir::OpOperand* use, const Graph& graph) {
     return !result.use_empty() &&
            DataTypeOf(result.getType()) == proto::DT_RESOURCE;
   };
-  return positions &&
+  // The attribute is stale once somebody has edited the functions.
+  const auto bears_it_out = [&](mlir::StringAttr callee) {
+    return graph.function(callee) && !writers.HasReached(callee);
+  };
+  const auto callees = Callees(user);
+  return positions && !callees.empty() && llvm::all_of(callees, bears_it_out) &&
          llvm::is_contained(positions,
                             mlir::Builder(graph.context())
                                 .getI64IntegerAttr(use->getOperandNumber())) &&
@@ -43,14 +75,18 @@ llvm::DenseSet<mlir::Operation*> FindSteadyVariables(const Graph& graph) {
     std::vector<mlir::Operation*> handles;
     bool may_change = false;
   };
+  const CallGraph writers = FindWriters(graph);
   llvm::DenseMap<mlir::Attribute, Variable> by_shared_name;
   for (const Body body : graph.bodies()) {
     for (mlir::Operation* node : body.Nodes()) {
       if (!IsOp(node, {"VarHandleOp"})) continue;
-      Variable& variable = by_shared_name[FindAttr(node, "shared_name")];
+      const mlir::Attribute name = FindAttr(node, "shared_name");
+      Variable& variable =
+          by_shared_name[name ? name : mlir::StringAttr::get(graph.context())];
       variable.handles.push_back(node);
-      variable.may_change |= llvm::any_of(
-          UsesOf(node), [&](auto* use) { return !OnlyReads(use, graph); });
+      variable.may_change |= llvm::any_of(UsesOf(node), [&](auto* use) {
+        return !OnlyReads(use, graph, writers);
+      });
     }
   }
   llvm::DenseSet<mlir::Operation*> steady;
