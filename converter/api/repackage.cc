@@ -28,6 +28,7 @@
 #include "proto/checkpoint/checkpoint.h"
 #include "proto/ops/tensor_name.h"
 #include "proto/saved_model/model_checkpoint.h"
+#include "proto/saved_model/signatures.h"
 
 namespace graphlift {
 namespace {
@@ -71,6 +72,38 @@ absl::Status StateOutputShapes(mlir::ModuleOp module) {
               node->getResultTypes()[port]))
         *info.mutable_tensor_shape() = LowerShape(type);
     }
+  }
+  module->setAttr(kMetaGraphAttr, LiftMessage(meta, module.getContext()));
+  return absl::OkStatus();
+}
+
+// A signature from TensorFlow.js may lack the types, which clients ask for.
+absl::Status StateMissingTypes(mlir::ModuleOp module) {
+  proto::MetaGraphDef meta;
+  RETURN_IF_ERROR(LowerMessage(MetaGraphOf(module).attr(), /*depth=*/0, meta));
+  std::vector<proto::TensorInfo*> untyped;
+  for (const std::string& name : SignatureKeys(meta)) {
+    proto::SignatureDef& signature = meta.mutable_signature_def()->at(name);
+    for (auto* side :
+         {signature.mutable_inputs(), signature.mutable_outputs()}) {
+      for (auto& [key, info] : *side) {
+        if (info.dtype() == proto::DT_INVALID &&
+            !SplitGraphInput(info.name()).port.empty()) {
+          untyped.push_back(&info);
+        }
+      }
+    }
+  }
+  if (untyped.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Graph graph, Graph::Open(module));
+  if (!graph.main()) return absl::OkStatus();
+  const auto nodes = graph.main()->NodesByName();
+  for (proto::TensorInfo* info : untyped) {
+    const TensorName tensor = SplitGraphInput(info->name());
+    mlir::Operation* node = nodes.lookup(tensor.node);
+    const size_t port = PortNumber(tensor.port).value_or(0);
+    if (node != nullptr && port < tfg::DataResults(node).size())
+      info->set_dtype(DataTypeOf(node->getResultTypes()[port]));
   }
   module->setAttr(kMetaGraphAttr, LiftMessage(meta, module.getContext()));
   return absl::OkStatus();
@@ -141,6 +174,8 @@ absl::StatusOr<Model> Rebuild(const Model& model,
     if (options.warn) llvm::for_each(warnings, options.warn);
     RETURN_IF_ERROR(StateOutputShapes(*module));
   }
+  if (options.kind == ModelKind::kSavedModel)
+    RETURN_IF_ERROR(StateMissingTypes(*module));
   ASSIGN_OR_RETURN(const Model rebuilt,
                    Export(*module, {.ops = options.ops,
                                     .assume_verified = true,

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Error.h"
@@ -112,14 +113,17 @@ class ConstantFiller {
     for (proto::NodeDef& node : *graph.mutable_node())
       RETURN_IF_ERROR(Fill(node, node.name()));
     if (!graph.has_library()) return absl::OkStatus();
+    // A function's constant may have the name of one of these by chance.
+    const absl::flat_hash_set<std::string_view> of_graph = used_;
     for (auto& function : *graph.mutable_library()->mutable_function()) {
       const std::string& name = function.signature().name();
       for (proto::NodeDef& node : *function.mutable_node_def()) {
         // The converter renames the node itself, or only its weight.
         const std::string scoped = absl::StrCat(name, "/", node.name());
-        RETURN_IF_ERROR(
-            Within(Fill(node, weights_.contains(scoped) ? scoped : node.name()),
-                   "function", name));
+        const bool is_scoped =
+            weights_.contains(scoped) || of_graph.contains(node.name());
+        RETURN_IF_ERROR(Within(Fill(node, is_scoped ? scoped : node.name()),
+                               "function", name));
       }
     }
     return absl::OkStatus();
@@ -165,6 +169,15 @@ class ConstantFiller {
   uint64_t room_ = kMessageSizeLimit;
 };
 
+// TensorFlow.js needs only a name. Python's loader takes a name without a port
+// for an op, and a missing shape for a scalar's.
+void Complete(proto::TensorInfo& info) {
+  if (info.name().empty()) return;
+  if (!absl::StrContains(info.name(), ':')) info.set_name(info.name() + ":0");
+  if (!info.has_tensor_shape())
+    info.mutable_tensor_shape()->set_unknown_rank(true);
+}
+
 absl::StatusOr<Model> WithSignature(json::Object& model,
                                     proto::GraphDef graph) {
   json::Value* given = model.get("signature");
@@ -192,6 +205,12 @@ absl::StatusOr<Model> WithSignature(json::Object& model,
       (*signature.mutable_inputs())[node.name()].set_name(node.name() + ":0");
     }
   }
+  for (auto* side : {signature.mutable_inputs(), signature.mutable_outputs()}) {
+    for (auto& [key, info] : *side) Complete(info);
+  }
+  // A server refuses a signature without one.
+  if (signature.method_name().empty())
+    signature.set_method_name("tensorflow/serving/predict");
   *meta.mutable_graph_def() = std::move(graph);
   return Model::FromMessage(meta);
 }

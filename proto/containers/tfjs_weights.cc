@@ -221,6 +221,15 @@ proto::DataType ManifestTypeOf(proto::DataType dtype) {
   return type->bytes > 1 ? proto::DT_FLOAT : dtype;
 }
 
+// The sizes that decide where an element lies.
+std::vector<int64_t> LayoutOf(const proto::TensorShapeProto& shape) {
+  std::vector<int64_t> sizes;
+  for (const auto& dim : shape.dim()) {
+    if (dim.size() != 1) sizes.push_back(dim.size());
+  }
+  return sizes;
+}
+
 absl::StatusOr<absl::Cord> ConvertNumbers(const TfjsWeight& weight,
                                           proto::DataType dtype) {
   absl::Cord stored = weight.bytes;
@@ -289,7 +298,8 @@ absl::Status StoreWeight(const TfjsWeight& weight, uint64_t& room,
   TensorValues values = {.dtype = tensor.dtype(),
                          .count = *CountElements(weight.shape)};
   if (ManifestTypeOf(tensor.dtype()) != weight.dtype ||
-      CountElements(tensor.tensor_shape()) != values.count) {
+      CountElements(tensor.tensor_shape()) != values.count ||
+      LayoutOf(tensor.tensor_shape()) != LayoutOf(weight.shape)) {
     return Invalid("it is ", DataTypeName(tensor.dtype()),
                    ShapeText(tensor.tensor_shape()), ", but its weight is ",
                    DataTypeName(weight.dtype), ShapeText(weight.shape));

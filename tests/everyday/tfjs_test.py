@@ -104,6 +104,41 @@ class TfjsTest(unittest.TestCase):
             },
         )
 
+    def test_a_function_does_not_take_a_weight_of_the_graph(self) -> None:
+        def write(inner: Json) -> None:
+            library = {"function": [{"signature": {"name": "f"}, "nodeDef": [inner]}]}
+            topology = {"node": [const("w")], "library": library}
+            self.write([], [weight("w")], bytes(8), modelTopology=topology)
+
+        inner = const("w")
+        write(inner)
+        self.assert_refused("the manifest has no weight")
+        inner["attr"]["value"]["tensor"]["floatVal"] = [3, 4]
+        write(inner)
+        self.assertEqual(self.graph()["library"]["function"][0]["nodeDef"], [inner])
+
+    def test_a_weight_has_the_shape_of_its_constant(self) -> None:
+        node = const("w")
+        node["attr"]["value"]["tensor"]["tensorShape"]["dim"].append({"size": "3"})
+        self.write([node], [weight("w", shape=[3, 2])], bytes(24))
+        self.assert_refused("its weight is DT_FLOAT[3,2]")
+
+    def test_a_signature_of_bare_names_is_completed(self) -> None:
+        x = {"name": "x", "op": "Placeholder", "attr": {"dtype": {"type": "DT_INT32"}}}
+        signature = {"outputs": {"out": {"name": "w"}}}
+        self.write([x, const("w")], [weight("w")], bytes(8), signature=signature)
+        self.run_graphlift("convert", "web", "-o", "served/")
+        model = json.loads(self.run_graphlift("convert", "served", "--encoding=json").stdout)
+        shape = {"tensorShape": {"unknownRank": True}}
+        self.assertEqual(
+            model["metaGraphs"][0]["signatureDef"]["serving_default"],
+            {
+                "inputs": {"x": {"name": "x:0", "dtype": "DT_INT32"} | shape},
+                "outputs": {"out": {"name": "w:0", "dtype": "DT_FLOAT"} | shape},
+                "methodName": "tensorflow/serving/predict",
+            },
+        )
+
     def test_a_folder_gets_the_signature(self) -> None:
         signature = {"outputs": {"out": {"name": "w:0", "dtype": "DT_FLOAT"}}}
         self.write([const("w")], [weight("w")], bytes(8), signature=signature)
