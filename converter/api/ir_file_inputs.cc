@@ -1,6 +1,7 @@
 // Keeps an output off the files that it is made from.
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 #include <system_error>
@@ -167,11 +168,27 @@ absl::Status CheckCheckpoint(const PlannedOutput& output) {
   return absl::OkStatus();
 }
 
+// The checkpoint that is written beside X.meta may land in an input's folder.
+absl::Status CheckWrittenCheckpoint(const PlannedOutput& output,
+                                    std::vector<std::string> inputs) {
+  const std::optional<std::string> prefix =
+      CheckpointPrefixOf({.path = output.path});
+  if (!prefix) return absl::OkStatus();
+  const FileSet replaced(CompanionsOf(*prefix + ".meta"));
+  if (!output.copy_from.empty()) inputs.push_back(output.copy_from);
+  for (const std::string& input : inputs) {
+    if (DescribesMessage(MainFileOf(input).filename()))
+      RETURN_IF_ERROR(CheckCompanions(replaced, input));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Check(const PlannedOutput& output,
                    const std::vector<std::string>& inputs) {
   if (!output.checkpoint.empty()) RETURN_IF_ERROR(CheckCheckpoint(output));
   if (output.path.ends_with('/')) return CheckFolder(output, inputs);
   RETURN_IF_ERROR(CheckFile(output, inputs));
+  RETURN_IF_ERROR(CheckWrittenCheckpoint(output, inputs));
   if (output.weights != WeightStorage::kExternal || output.path == "-")
     return absl::OkStatus();
   return CheckWeights(output, inputs);

@@ -62,14 +62,19 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   }
   WriteOptions write = flags.written.Options();
   const bool is_folder = flags.output.ends_with('/');
+  const absl::StatusOr<LoadOptions> options = flags.input.Options();
+  if (!options.ok()) return options.status();
+  // Only another encoding of the whole model may take the model's place.
+  const bool loses_nothing =
+      !flags.entry.IsGiven() && write.copy_from.empty() &&
+      options->read.checkpoint.empty() && options->read.tags.empty() &&
+      !options->read.graph_only;
   absl::Status spared = flags.input.CheckSpared(
       flags.model,
       {.path = flags.output,
        .copy_from = write.copy_from.empty() ? flags.model : write.copy_from,
-       .edits = is_folder && !flags.entry.IsGiven() ? flags.model : ""});
+       .edits = is_folder && loses_nothing ? flags.model : ""});
   if (!spared.ok()) return spared;
-  const absl::StatusOr<LoadOptions> options = flags.input.Options();
-  if (!options.ok()) return options.status();
   absl::StatusOr<Model> model = LoadModel(flags.model, *options);
   if (!model.ok()) return model.status();
   if (is_folder && write.copy_from.empty())

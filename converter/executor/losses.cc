@@ -18,7 +18,12 @@ bool IsRoutine(std::string_view what) {
       "the handle data",
       "the names of the results",
       "the descriptions, full types",
-      "extra fields of the graph"};
+      "extra fields of the graph",
+      "the object graph",
+      "collections",
+      "the aliases of functions",
+      "variables that no exported function uses",
+      "assets that no exported function uses"};
   return llvm::any_of(
       kStarts, [&](std::string_view start) { return what.starts_with(start); });
 }
@@ -42,10 +47,12 @@ void Losses::NoteEach(std::string_view what,
 void Losses::Report(std::string_view place, std::string_view holder,
                     const WarningHandler& warn) const {
   if (!warn) return;
+  // No other dialect takes that option.
   const std::string_view advice =
-      is_signature_ ? "; the option `control_outputs` keeps it, and a frozen "
-                      "model has its variables as constants"
-                    : "";
+      is_signature_ && holder == "the executor dialect"
+          ? "; the option `control_outputs` keeps it, and a frozen "
+            "model has its variables as constants"
+          : "";
   for (const std::string& cause : causes_)
     warn(FormatWarning(place, absl::StrCat(cause, advice)));
   for (const auto& [what, kind] : kinds_) {

@@ -75,6 +75,8 @@ expect 2 "no node 'conv_1/Relu'; the nearest are 'net_1/conv_1/Relu'" draw model
 # An import by signature tells only what the user can mend.
 expect 0 'nothing fills .*--control-outputs keeps it' import model --dialect=executor $serving -o main.mlir
 has_lines 1
+expect 0 '' import model --dialect=saved-model $serving -o main.mlir
+expect 0 'drops the object graph' import model --dialect=saved-model -o main.mlir
 expect 0 '' freeze model -o frozen/
 expect 0 '' import frozen --dialect=executor $serving -o main.mlir
 
@@ -98,6 +100,12 @@ expect 0 '' convert model -o one.meta
 expect 0 '' convert one.meta -o back/
 expect 0 '' diff model back --variables
 expect 2 'replace its own input' convert model.json -o model.json
+for flag in --checkpoint=changed --from=changed --tags=serve; do
+  expect 2 'replace its own input' convert back -o back/ $flag
+done
+expect 2 "which 'back' needs" convert back -o back/variables/variables.meta
+expect 0 '' convert back -o back/
+expect 0 '' diff model back --variables
 expect 0 '' freeze model -o frozen.pb
 expect 2 'has no signature; give it one with --inputs and --outputs' convert frozen.pb -o served/
 expect 2 'only a SavedModel holds' convert frozen.pb -o served.pb --outputs=output_0

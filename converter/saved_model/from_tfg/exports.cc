@@ -112,6 +112,7 @@ absl::StatusOr<std::vector<Export>> ChooseExports(const EntryOptions& options,
   if (wants_functions && !options.signature.empty())
     return Invalid("give a signature or functions, but not both");
   std::vector<std::string> names = options.exported_names;
+  if (!options.signature.empty()) losses.ExpectSignature();
   names.push_back(wants_functions ? options.function : options.signature);
   absl::flat_hash_set<std::string> seen = {""};
   std::erase_if(names, [&](const std::string& name) {
