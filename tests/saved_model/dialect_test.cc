@@ -235,8 +235,8 @@ TEST(SavedModelImport, AReferenceIsReadWhenItsConsumerRuns) {
   ASSERT_EQ(outcome.error, "");
   EXPECT_THAT(Outline(outcome.graph.node()),
               IsSupersetOf({"w = VarHandleOp()", "read = Identity(w)",
-                            "step = ResourceApplyGradientDescent(w, "
-                            "step/ReadVariableOp, step/ReadVariableOp_1)",
+                            ("step = ResourceApplyGradientDescent(w, "
+                             "step/ReadVariableOp, step/ReadVariableOp_1)"),
                             "y/ReadVariableOp = ReadVariableOp(read, ^step)",
                             "y = Neg(y/ReadVariableOp, ^step)"}));
   EXPECT_THAT(outcome.warnings, HasSubstr("no checkpoint has a value for 'w'"));

@@ -80,9 +80,10 @@ struct ExportOptions {
 };
 
 // Gives the kind of model that was imported, and for the `tf_saved_model`
-// dialect a SavedModel. The model shares large tensors
-// with the context, and may outlive it. It carries the IR's checkpoint, with a
-// warning for each value that does not fit its variable.
+// dialect a SavedModel, unless it is also one of the executor dialect (see
+// docs/saved_model.md). The model shares large tensors with the context, and
+// may outlive it. It carries the IR's checkpoint, with a warning for each value
+// that does not fit its variable.
 absl::StatusOr<Model> Export(mlir::ModuleOp module,
                              const ExportOptions& options = {});
 
