@@ -101,7 +101,7 @@ absl::StatusOr<std::string> Draw(const Model& model, const Flags& flags) {
       !flags.draw.function.empty()) {
     return DrawAsItIs(model, flags);
   }
-  const absl::StatusOr<std::string> layers = DrawSignature(model, flags);
+  absl::StatusOr<std::string> layers = DrawSignature(model, flags);
   if (layers.ok()) return layers;
   // There may be no default signature, or the node may lie outside it.
   absl::StatusOr<std::string> whole = DrawAsItIs(model, flags);
