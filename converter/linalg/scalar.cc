@@ -78,6 +78,21 @@ Scalar Literal(Scalar like, double real, std::optional<int64_t> whole) {
   return like;
 }
 
+// These two work on bits. LLVM turns `arith.extf` and `arith.truncf` into
+// arithmetic on bfloat16, and that into calls which many C runtimes lack.
+Scalar FromBfloat16(Scalar x) {
+  return Bitcast(Bitcast(x, proto::DT_UINT16).To(proto::DT_UINT32) << 16,
+                 proto::DT_FLOAT);
+}
+
+// Rounds a float32 to the nearest, and a tie to even.
+Scalar ToBfloat16(Scalar x) {
+  const Scalar bits = Bitcast(x, proto::DT_UINT32), high = bits >> 16;
+  const Scalar rounded = (bits + 0x7fff + (high & 1)) >> 16;
+  return Bitcast(Select(Equal(x, x), rounded, high | 0x40).To(proto::DT_UINT16),
+                 proto::DT_BFLOAT16);
+}
+
 Scalar Convert(Scalar x, mlir::Type type, bool is_unsigned) {
   mlir::Builder& builder = x.emitter->builder;
   if (x.type() == type) {
@@ -87,6 +102,8 @@ Scalar Convert(Scalar x, mlir::Type type, bool is_unsigned) {
                        Convert(Imaginary(x), PartType(type), false));
   } else if (x.is_complex()) {
     return Convert(Real(x), type, is_unsigned);
+  } else if (x.type().isBF16()) {
+    return Convert(FromBfloat16(x), type, is_unsigned);
   } else if (type.isInteger(1)) {
     return NotEqual(x, 0);
   } else if (x.type().isIndex() || type.isIndex()) {
@@ -99,6 +116,7 @@ Scalar Convert(Scalar x, mlir::Type type, bool is_unsigned) {
     // Eigen makes a float of 16 bits from one of 32.
     if (type.getIntOrFloatBitWidth() < 32)
       x = Convert(x, builder.getF32Type(), false);
+    if (type.isBF16()) return ToBfloat16(x);
     x = Apply(!x.is_float() ? (x.is_unsigned ? "arith.uitofp" : "arith.sitofp")
               : x.type().getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth()
                   ? "arith.extf"

@@ -28,6 +28,17 @@ bool HasNoElements(ScalarRange sizes) {
   return llvm::any_of(sizes, [](const Scalar& size) { return size.Is(0); });
 }
 
+// MLIR refuses a slice that is plain to start outside. Such a one is empty, or
+// lies behind an assertion that fails.
+bool StartsOutside(ScalarRange offsets, ScalarRange sizes) {
+  return llvm::any_of(llvm::zip(offsets, sizes), [](const auto& pair) {
+    const auto& [offset, size] = pair;
+    return offset.constant() &&
+           (*offset.constant() < 0 ||
+            (size.constant() && offset.constant() >= size.constant()));
+  });
+}
+
 mlir::Type ElementOf(const Tensor& tensor) {
   return ElementType(tensor.dtype, tensor.emitter->builder.getContext());
 }
@@ -233,7 +244,8 @@ Tensor Tensor::Pad(ScalarRange before, ScalarRange after,
 
 Tensor Tensor::Slice(ScalarRange offsets, ScalarRange counts,
                      ScalarRange strides) const {
-  if (HasNoElements(counts) || HasNoElements(sizes))
+  if (HasNoElements(counts) || HasNoElements(sizes) ||
+      StartsOutside(offsets, sizes))
     return Empty(*emitter, counts, dtype);
   if (llvm::equal(sizes, counts, [](Scalar x, Scalar y) { return x.Is(y); }))
     return *this;
@@ -250,7 +262,9 @@ Tensor Tensor::Slice(int axis, Scalar offset, Scalar count) const {
 }
 
 Tensor Tensor::WithSlice(ScalarRange offsets, const Tensor& part) const {
-  if (HasNoElements(part.sizes) || HasNoElements(sizes)) return *this;
+  if (HasNoElements(part.sizes) || HasNoElements(sizes) ||
+      StartsOutside(offsets, sizes))
+    return *this;
   return Derive<mlir::tensor::InsertSliceOp>(
       *this, sizes, part.value, value, Mixed(offsets), Mixed(part.sizes),
       Mixed(Scalars(rank(), emitter->Index(1))));

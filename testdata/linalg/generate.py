@@ -378,6 +378,42 @@ def switches() -> Iterator[Case]:
     yield case("Default", by_default, real(2))
 
 
+def corners() -> Iterator[Case]:
+    """Empty tensors, the ends of types, and roundings that decide a whole number."""
+    yield case("StridedSlice", lambda x, n: x[3:n], real(3), np.int32(3))
+    yield case("SplitV", lambda x, n: tf.split(x, tf.stack([3, n])), real(3), np.int32(0))
+    transposed = op("Conv2DBackpropInput", strides=[1] * 4, padding="VALID")[1]
+    kernel = np.ones((2, 2, 1, 1), np.float32)
+    yield case("Transposed", lambda x: transposed([1, 1, 3, 1], kernel, x), real(1, 0, 2, 1))
+    yield case(
+        "TopKV2", lambda x: tf.reduce_sum(tf.math.top_k(x, 3)[1]), np.float32([1, np.nan, 2])
+    )
+    yield op("Range", np.int64(-(2**62) - 5), np.int64(2**62 + 5), np.int64(2**62))
+    for name in ("Asin", "Acos"):
+        yield op(name, np.complex64([2, -4]))
+    for name, dtype in itertools.product(("FloorDiv", "TruncateDiv"), (np.float16, BFLOAT16)):
+        divide, tenths = op(name)[1], (np.arange(1, 20) / 10).astype(dtype)
+        yield case(name, lambda x, f=divide: tf.cast(f(x, x[0]), tf.int32), tenths)
+    ties = np.float32([1 + 2**-8, 1 + 3 * 2**-8, -1.004, 3.4e38, np.inf, np.nan, 0])
+    yield case("Cast", lambda x: tf.cast(tf.cast(x, tf.bfloat16), tf.float32), ties)
+    for attrs in ({}, {"align_corners": True}, {"half_pixel_centers": True}):
+        yield op("ResizeBicubic", real(1, 3, 5, 1), rest=([7, 3],), **attrs)
+    values = np.int32([[0, 2, 2], [1, 7, 1]])
+    yield op("DenseBincount", values, rest=(3, np.float32([])), binary_output=True)
+    yield op("DenseBincount", values, np.int32(3), real(2, 3))
+    yield op("DenseBincount", values[0], np.int32(3), whole(0))
+    yield op("Bincount", values, np.int32(3), real(2, 3))
+
+    def scattered(x: Any, at: Any) -> Any:
+        return tf.TensorArray(tf.float32, 3, dynamic_size=True).scatter(at, x)
+
+    v1.enable_control_flow_v2()
+    yield case("Scatter", lambda x, at: scattered(x, at).stack(), real(2, 2), np.int32([3, 0]))
+    yield case(
+        "Concat", lambda x, at: scattered(x, at).concat(), real(3, 2, 2), np.int32([1, 2, 0])
+    )
+
+
 def printable(result: Any) -> list[Any]:
     """The runner prints only some types."""
     if result.dtype.is_complex:
@@ -431,5 +467,5 @@ def write(family: Callable[[], Iterator[Case]], folder: pathlib.Path) -> None:
 if __name__ == "__main__":
     v1.enable_control_flow_v2()
     families = elementwise, reductions, contractions, windows, groups, layout, gathers
-    for each in (*families, quantization, control, switches):
+    for each in (*families, quantization, control, switches, corners):
         write(each, pathlib.Path(__file__).parent)

@@ -38,6 +38,8 @@ node() {
     dtype: DT_FLOAT tensor_shape { dim { size: 300 } } float_val: [$(seq -s, 300)] } } }"
   node sum AddV2 "'b', 'w'"
   node less Sub "'sum', 'a'"
+  node narrow Cast "'b'" SrcT FLOAT "attr { key: 'DstT' value { type: DT_BFLOAT16 } }"
+  node whole Floor "'narrow'" T BFLOAT16
   node gamma Lgamma "'b'"
   node again Lgamma "'gamma'"
   node text AsString "'again'"
@@ -60,6 +62,11 @@ for ir in m.mlir m.mlirbc; do
   grep -q '"0x100000000000803F' stock.mlir
   expect 2 '*the linalg dialect is one way*' export $ir -o back.pb
 done
+
+# Computing with bfloat16 needs no function of a C runtime.
+expect 0 '' "${linalg[@]}" --outputs=whole -o narrow.mlir
+mlir-opt narrow.mlir "--pass-pipeline=$(tr -d '\n' <native/pipeline.txt)" -o narrow.llvm.mlir
+[[ $(<narrow.llvm.mlir) == *bf16* && $(<narrow.llvm.mlir) != *llvm.fp[te]* ]]
 
 expect 2 "*'Placeholder' (1 node, 'a'): its rank is not known*--input-shapes" "${linalg[@]}" --outputs=less
 expect 2 "g.pbtxt: error: 3 ops cannot*'AsString' (1 node, 'text')*'Lgamma' (2 nodes, such as 'gamma')*'Mine'*--inputs and --outputs" \

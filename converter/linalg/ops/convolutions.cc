@@ -145,8 +145,14 @@ void TransposedConvolve(Node& node) {
   }
   const Sliding sliding(node, *window, sizes, filter.sizes);
   const Scalars places(sizes.begin() + 1, sizes.end() - 1);
+  // The gaps read a pixel too, so an empty image gets one that is zero.
+  const Scalars none(image.rank(), emitter.Index(0));
+  Scalars missing = none;
+  for (int i = 0; i < spatial; ++i)
+    missing[i + 1] = Max(1 - sliding.places[i], 0);
   const Tensor source =
-      image.Conform(sizes[0] + sliding.places + filter.size(-1));
+      image.Conform(sizes[0] + sliding.places + filter.size(-1))
+          .Pad(none, missing, none[0]);
   Scalars spread = source.sizes;
   for (int i = 0; i < spatial; ++i)
     spread[i + 1] = places[i] + sliding.spans[i] - 1;
@@ -258,7 +264,9 @@ constexpr Lowering kLowerings[] = {
     {"Conv2DBackpropInput Conv3DBackpropInputV2", TransposedConvolve},
     {"MaxPool MaxPool3D MaxPoolV2",
      [](Node& node) {
-       if (const auto result = MaxPool(node, node[0])) node.Set(*result);
+       if (const auto result =
+               MaxPool(node, node[0].To(WorkingType(node.dtype()))))
+         node.Set(*result);
      }},
     {"AvgPool AvgPool3D", AveragePool},
 };

@@ -44,7 +44,9 @@ S Cosh(S x) {
 
 S Asin(S x) {
   if (!x.is_complex()) return Math("asin", x);
-  const S a = Math("sqrt", 1 - x), b = Math("sqrt", 1 + x);
+  // The sign of an imaginary zero picks the side of the branch cut.
+  const S a = Math("sqrt", MakeComplex(1 - Real(x), -Imaginary(x))),
+          b = Math("sqrt", MakeComplex(1 + Real(x), Imaginary(x)));
   return MakeComplex(Math("atan2", Real(x), Real(a * b)),
                      Math("asinh", Imaginary(Conjugate(a) * b)));
 }
@@ -97,8 +99,19 @@ S IsRoundedUp(S rest, S y) {
 }
 
 S FloorDiv(S x, S y) {
-  if (x.is_float()) return Math("floor", x / y);
   return Divide(x, y) - IsRoundedUp(Remainder(x, y), y).To(x);
+}
+
+// A quotient of 16 bits may round to the next whole number, so it gets its own
+// type before it loses its fraction.
+void WholeQuotient(Node& node) {
+  const bool floors = node.name() == "FloorDiv";
+  node.Set(Map(node.inputs(), node.dtype(), [&](ScalarRange x) {
+    if (!x[0].is_float())
+      return floors ? FloorDiv(x[0], x[1]) : Divide(x[0], x[1]);
+    return Math(floors ? "floor" : "trunc",
+                (x[0] / x[1]).To(node.dtype()).To(x[0]));
+  }));
 }
 
 S FloorMod(S x, S y) {
@@ -281,8 +294,7 @@ constexpr Lowering kLowerings[] = {
     {"MulNoNan", OF_TWO(Select(Equal(y, 0), 0, x* y))},
     {"Div RealDiv", Binary<Divide>},
     {"DivNoNan", OF_TWO(Select(Equal(y, 0), 0, x / y))},
-    {"TruncateDiv", OF_TWO(x.is_float() ? Math("trunc", x / y) : Divide(x, y))},
-    {"FloorDiv", Binary<FloorDiv>},
+    {"FloorDiv TruncateDiv", WholeQuotient},
     {"FloorMod", Binary<FloorMod>},
     {"Mod TruncateMod", Binary<Remainder>},
     {"Pow", Binary<Power>},

@@ -62,6 +62,7 @@ void GatherNd(Node& node) {
     const Position position(indices, ScalarRange(at).take_front(outer.size()),
                             source.sizes);
     position.Assert(node);
+    node.emitter.Assert(source.Count() > 0, "it gathers from an empty tensor");
     return Select(
         position.is_inside,
         source.At(position.index + ScalarRange(at).drop_front(outer.size())),
@@ -156,6 +157,39 @@ void Segments(Node& node) {
               checked, data, [](const Position&) {}));
 }
 
+// `DenseBincount` counts each row of a matrix apart. No weights stand for ones.
+void CountBins(Node& node) {
+  Emitter& emitter = node.emitter;
+  const Scalar zero = emitter.Index(0), one = emitter.Index(1);
+  const Scalar bins = node.Index(1), count = node[0].Count();
+  const bool has_rows = node.facts().shape.rank() == 2;
+  const bool is_binary = node.Flag("binary_output");
+  const Tensor values = node[0].Reshape(count);
+  const Scalar given = node[2].Count();
+  emitter.Assert(bins >= 0, "the number of bins is negative");
+  const Scalar fits = Equal(given, 0) | Equal(given, count);
+  if (!node.Require(!fits.Is(0), "its weights do not fit its input")) return;
+  emitter.Assert(fits, "its weights do not fit its input");
+  const Tensor weights =
+      is_binary ? Tensor::Filled(count, one, node.dtype())
+                : node[2].Reshape(given).Pad(zero, Max(count - given, 0), one);
+  const Tensor positions = Generate(
+      emitter, {count, emitter.Index(2)}, proto::DT_INT64, [&](Scalars at) {
+        const Scalar value = values.At(at[0]).ToIndex();
+        emitter.Assert(value >= 0, "a value is negative");
+        return Select(Equal(at[1], 1), value,
+                      has_rows ? at[0] / Max(node[0].size(1), 1) : zero);
+      });
+  Tensor sums =
+      Scatter(node,
+              Tensor::Zeros(emitter, {has_rows ? node[0].size(0) : one, bins},
+                            node.dtype()),
+              positions, weights, [](const Position&) {});
+  if (is_binary)
+    sums = Map(sums, sums.dtype, [](ScalarRange x) { return Min(x[0], 1); });
+  node.Set(has_rows ? sums : sums.Reshape(bins));
+}
+
 void OneHot(Node& node) {
   const Tensor& indices = node[0];
   const int axis = node.Axis(node.Int("axis"), indices.rank() + 1);
@@ -179,6 +213,7 @@ constexpr Lowering kLowerings[] = {
     {"UnsortedSegmentMax UnsortedSegmentMin UnsortedSegmentProd "
      "UnsortedSegmentSum",
      Segments},
+    {"Bincount DenseBincount", CountBins},
     {"OneHot", OneHot},
 };
 

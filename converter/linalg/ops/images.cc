@@ -28,14 +28,38 @@ struct Sampling {
                last);
   }
 
+  Scalar Position(Scalar at) const {
+    return has_centers ? (at.To(scale) + 0.5) * scale - 0.5
+                       : at.To(scale) * scale;
+  }
+
   // Mixes what `read` gives for the pixels on either side.
-  Scalar Between(Scalar at, llvm::function_ref<Scalar(Scalar)> read) const {
-    const Scalar position =
-        has_centers ? (at.To(scale) + 0.5) * scale - 0.5 : at.To(scale) * scale;
+  Scalar Linear(Scalar at, llvm::function_ref<Scalar(Scalar)> read) const {
+    const Scalar position = Position(at);
     const Scalar floor = Math("floor", position);
     const Scalar low = read(Clamp(floor.ToIndex(), 0, last));
     const Scalar high = read(Clamp(Math("ceil", position).ToIndex(), 0, last));
     return low + (high - low) * (position - floor);
+  }
+
+  // The same for two on either side, at the nearest 1024th of a pixel. With
+  // centers, those outside the image do not count. Without, its edge repeats.
+  Scalar Cubic(Scalar at, llvm::function_ref<Scalar(Scalar)> read) const {
+    const Scalar position = Position(at), floor = Math("floor", position);
+    const Scalar fraction = Math("roundeven", (position - floor) * 1024) / 1024;
+    const double a = has_centers ? -0.5 : -0.75;
+    Scalar sum = scale.Like(0), total = sum;
+    for (const int step : {-1, 0, 1, 2}) {
+      const Scalar x = Abs(fraction - step), pixel = floor.ToIndex() + step;
+      const Scalar inside = Clamp(pixel, 0, last);
+      Scalar weight = step == 0 || step == 1
+                          ? ((a + 2) * x - (a + 3)) * x * x + 1
+                          : a * (x - 1) * (x - 2) * (x - 2);
+      if (has_centers) weight = Select(Equal(pixel, inside), weight, 0);
+      sum = sum + weight * read(inside);
+      total = total + weight;
+    }
+    return has_centers ? sum / total : sum;
   }
 
   Scalar last;
@@ -49,14 +73,16 @@ void Resize(Node& node) {
   const Scalars sizes = node.Indices(1);
   if (!node.ok()) return;
   const Sampling rows(node, 1, sizes[0]), columns(node, 2, sizes[1]);
+  const auto mix =
+      node.name() == "ResizeBicubic" ? &Sampling::Cubic : &Sampling::Linear;
   node.Set(
       Generate(node.emitter, image.size(0) + sizes + image.size(3),
                node.dtype(), [&](Scalars at) {
                  if (node.name() == "ResizeNearestNeighbor")
                    return image.At({at[0], rows.Nearest(at[1]),
                                     columns.Nearest(at[2]), at[3]});
-                 return rows.Between(at[1], [&](Scalar y) {
-                   return columns.Between(at[2], [&](Scalar x) {
+                 return (rows.*mix)(at[1], [&](Scalar y) {
+                   return (columns.*mix)(at[2], [&](Scalar x) {
                      return image.At({at[0], y, x, at[3]}).To(proto::DT_FLOAT);
                    });
                  });
@@ -64,7 +90,7 @@ void Resize(Node& node) {
 }
 
 constexpr Lowering kLowerings[] = {
-    {"ResizeBilinear ResizeNearestNeighbor", Resize},
+    {"ResizeBicubic ResizeBilinear ResizeNearestNeighbor", Resize},
 };
 
 }  // namespace

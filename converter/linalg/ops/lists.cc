@@ -34,13 +34,21 @@ std::optional<Tensor> ListFor(Node& node, const shapes::Shape& item) {
   return std::nullopt;
 }
 
-// The same for a list that gets the input `item`.
-std::optional<Tensor> ListToPut(Node& node, int item) {
+// The same for a list that gets the input `item`, less its `outer` first axes.
+std::optional<Tensor> ListToPut(Node& node, int item, int outer = 0) {
   const shapes::Contents* after = node.facts().contents.get();
   if (!node[item].is_list && after && node.symbols().Find(after->ShapeOf(0)))
-    return ListFor(node, node.shape(item));
+    return ListFor(node, node.shape(item).From(outer));
   node.GiveUp("the items of its list have no one known shape");
   return std::nullopt;
+}
+
+// Lengthens the list, if it has no such index.
+Tensor Reach(const Tensor& list, Scalar index) {
+  const Scalars none(list.rank(), list.emitter->Index(0));
+  return list.Pad(
+      none, Max(index + 1 - list.size(0), 0) + ScalarRange(none).drop_front(),
+      none[0]);
 }
 
 void SetItem(Node& node) {
@@ -48,14 +56,28 @@ void SetItem(Node& node) {
   if (!list) return;
   Emitter& emitter = node.emitter;
   const Scalar index = node.Index(1);
-  if (node.Flag("resize_if_index_out_of_bounds")) {
-    const Scalars none(list->rank(), emitter.Index(0));
-    list = list->Pad(
-        none,
-        Max(index + 1 - list->size(0), 0) + ScalarRange(none).drop_front(),
-        none[0]);
-  }
+  if (node.Flag("resize_if_index_out_of_bounds")) list = Reach(*list, index);
   Give(node, list->WithRow(emitter.Within(index, list->size(0)), node[2]));
+}
+
+void ScatterItems(Node& node) {
+  const Tensor &items = node[1], &indices = node[2];
+  if (!node.Require(items.rank() > 0 && indices.rank() == 1,
+                    "it needs an index for each item"))
+    return;
+  const std::optional<Tensor> list = ListToPut(node, 1, 1);
+  if (!list) return;
+  Emitter& emitter = node.emitter;
+  const Tensor last = Reduce(indices, 0, emitter.Index(-1),
+                             [](Scalar x, Scalar y) { return Max(x, y); });
+  Give(node,
+       Repeat(emitter.Same(items.size(0), indices.size(0)),
+              Reach(*list, last.At().ToIndex()),
+              [&](Scalar row, const Tensors& done) {
+                return Tensors{done[0].WithRow(
+                    emitter.Within(indices.At(row).ToIndex(), done[0].size(0)),
+                    items.Row(row))};
+              })[0]);
 }
 
 void PushBack(Node& node) {
@@ -88,6 +110,20 @@ void Stack(Node& node) {
   node.Set(*list);
 }
 
+void ConcatItems(Node& node) {
+  const shapes::Contents* contents = node.input(0).contents.get();
+  std::optional<Tensor> list =
+      ListFor(node, contents ? contents->ShapeOf(0) : shapes::Shape());
+  if (!list || !node.Require(list->rank() > 1, "its items are scalars")) return;
+  // These are the lengths of items that were never set.
+  if (node.num_inputs() == 3 && !node[2].Count().Is(0))
+    return node.GiveUp("the items of its list have no one known shape");
+  list->is_list = false;
+  node.Set(list->Reshape(list->size(0) * list->size(1) +
+                         ScalarRange(list->sizes).drop_front(2)));
+  node.Set(Tensor::Filled(list->size(0), list->size(1), node.dtype(1)), 1);
+}
+
 void GatherItems(Node& node) {
   const std::optional<Tensor> list = ListFor(node, node.facts().shape.From(1));
   if (!list) return;
@@ -111,6 +147,8 @@ constexpr Lowering kLowerings[] = {
      [](Node& node) { NewList(node, node.emitter.Index(0)); }, true},
     {"TensorListFromTensor", FromTensor, true},
     {"TensorListSetItem", SetItem, true},
+    {"TensorListScatterIntoExistingList", ScatterItems, true},
+    {"TensorListConcat TensorListConcatV2", ConcatItems, true},
     {"TensorListPushBack", PushBack, true},
     {"TensorListPopBack", PopBack, true},
     {"TensorListGetItem", GetItem, true},

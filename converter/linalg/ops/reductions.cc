@@ -91,7 +91,7 @@ Tensors FindBest(const Tensor& input, Scalar worst,
 }
 
 void ArgReduce(Node& node) {
-  const Tensor& input = node[0];
+  const Tensor input = Working(node[0]);
   const std::optional<int> axis = node.KnownAxis(1, input.rank());
   if (!axis) return;
   Emitter& emitter = node.emitter;
@@ -109,10 +109,15 @@ void ArgReduce(Node& node) {
       Map(found, node.dtype(), [](ScalarRange x) { return Max(x[0], 0); }));
 }
 
+// An order of all numbers, in which a NaN is the largest.
+Scalar IsAbove(Scalar x, Scalar y) {
+  return x.is_float() ? (!(x <= y)) & Equal(y, y) : x > y;
+}
+
 // Each round finds what comes next after the element that the last one found.
 void TopK(Node& node) {
   Emitter& emitter = node.emitter;
-  const Tensor& input = node[0];
+  const Tensor input = Working(node[0]);
   const Scalar count =
       node.num_inputs() == 1 ? emitter.Index(node.Int("k")) : node.Index(1);
   emitter.Within(count, input.size(-1) + 1);
@@ -124,14 +129,14 @@ void TopK(Node& node) {
        Tensor::Filled(rows, emitter.Highest(input.dtype), input.dtype),
        Tensor::Filled(rows, emitter.Index(-1), proto::DT_INT64)},
       [&](Scalar round, const Tensors& last) {
-        const Tensors next =
-            FindBest(input, emitter.Lowest(input.dtype), {last[2], last[3]},
-                     [&](ScalarRange x, Scalar position, Scalar best) {
-                       const Scalar is_left =
-                           (x[0] < x[1]) |
-                           (Equal(x[0], x[1]) & (position.To(x[2]) > x[2]));
-                       return is_left & ((x[0] > best) | (x.back() < 0));
-                     });
+        const Tensors next = FindBest(
+            input, emitter.Lowest(input.dtype), {last[2], last[3]},
+            [&](ScalarRange x, Scalar position, Scalar best) {
+              const Scalar is_left =
+                  (x[2] < 0) | IsAbove(x[1], x[0]) |
+                  ((!IsAbove(x[0], x[1])) & (position.To(x[2]) > x[2]));
+              return is_left & (IsAbove(x[0], best) | (x.back() < 0));
+            });
         return Tensors{last[0].WithRow(round, next[0]),
                        last[1].WithRow(round, next[1]), next[0], next[1]};
       });

@@ -77,12 +77,18 @@ void Range(Node& node) {
   const Scalar first = node.Element(0).To(WorkingType(node.dtype()));
   const Scalar limit = node.Element(1).To(first),
                delta = node.Element(2).To(first);
+  node.emitter.Assert(
+      ((delta > 0) & (first <= limit)) | ((delta < 0) & (first >= limit)),
+      "its step does not lead to its limit");
+  // Two integers may lie further apart than a signed one can say.
+  const auto distance = [](Scalar x, Scalar y) {
+    return Max(x, y).To(proto::DT_UINT64) - Min(x, y).To(proto::DT_UINT64);
+  };
   const Scalar count =
-      first.is_float()
-          ? Math("ceil", (limit - first) / delta).ToIndex()
-          : CeilDivide(limit.ToIndex() - first.ToIndex(), delta.ToIndex());
-  node.emitter.Assert(NotEqual(delta, 0) & (count >= 0),
-                      "its step does not lead to its limit");
+      (first.is_float()
+           ? Math("ceil", (limit - first) / delta)
+           : CeilDivide(distance(first, limit), distance(delta, delta.Like(0))))
+          .ToIndex();
   node.Set(Generate(node.emitter, count, node.dtype(), [&](Scalars at) {
     return first + at[0].To(first) * delta;
   }));
