@@ -22,10 +22,14 @@ dependencies:
   - snappy=1.2.2
   - lit
   - python=3.12
+  - nanobind=2.12
+  - numpy
+  - pip
+  - pytest
   - graphviz
   - cmake
   - ninja
-  - patchelf
+  - patchelf=0.19 # renames symbols, for the wheel
   - ruff
   - mypy
   - shellcheck
