@@ -1,21 +1,7 @@
 """Makes the release archive from what the public targets depend on."""
 
 load("@graphlift_env//:paths.bzl", "PREFIX")
-
-def _linker_inputs(target):
-    return target[CcInfo].linking_context.linker_inputs.to_list()
-
-def _objects(target):
-    objects = []
-    for linker_input in _linker_inputs(target):
-        for library in linker_input.libraries:
-            if library.alwayslink:
-                fail("%s is alwayslink, which a static library cannot keep" % linker_input.owner)
-            objects += library.pic_objects or library.objects
-    return objects
-
-def _link_flags(target):
-    return [flag for each in _linker_inputs(target) for flag in each.user_link_flags]
+load(":linking.bzl", "link_flags", "objects_of")
 
 def _public_headers(target):
     # Users include these, and only these, as "graphlift/...".
@@ -23,8 +9,8 @@ def _public_headers(target):
     return [header for header in headers if "/graphlift/" in header.short_path]
 
 def _release_archive_impl(ctx):
-    objects = _objects(ctx.attr.library)
-    matcher_objects = [each for each in _objects(ctx.attr.matchers) if each not in objects]
+    objects = objects_of(ctx.attr.library)
+    matcher_objects = [each for each in objects_of(ctx.attr.matchers) if each not in objects]
     headers = depset(_public_headers(ctx.attr.library) + _public_headers(ctx.attr.matchers))
     archive = ctx.actions.declare_file(ctx.label.name + ".tar.gz")
 
@@ -34,15 +20,16 @@ def _release_archive_impl(ctx):
     arguments.add("--environment", ctx.file._environment)
     arguments.add("--output", archive)
     arguments.add("--program", ctx.executable.program)
+    arguments.add("--plugin", ctx.file.plugin)
     arguments.add_all("--headers", headers)
     arguments.add_all("--objects", objects)
     arguments.add_all("--matcher-objects", matcher_objects)
-    arguments.add_all(_link_flags(ctx.attr.library), format_each = "--link-flag=%s")
+    arguments.add_all(link_flags(ctx.attr.library), format_each = "--link-flag=%s")
     ctx.actions.run(
         executable = PREFIX + "/bin/python",
         arguments = ["-B", arguments],
         inputs = depset(
-            [ctx.executable.program, ctx.file._assemble, ctx.file._environment] + ctx.files._sources + objects + matcher_objects,
+            [ctx.executable.program, ctx.file.plugin, ctx.file._assemble, ctx.file._environment] + ctx.files._sources + objects + matcher_objects,
             transitive = [headers],
         ),
         outputs = [archive],
@@ -55,6 +42,7 @@ release_archive = rule(
     attrs = {
         "library": attr.label(mandatory = True, providers = [CcInfo]),
         "matchers": attr.label(mandatory = True, providers = [CcInfo]),
+        "plugin": attr.label(mandatory = True, allow_single_file = True),
         "program": attr.label(mandatory = True, executable = True, cfg = "target"),
         "_assemble": attr.label(default = Label("//tools/package:assemble.py"), allow_single_file = True),
         "_environment": attr.label(default = Label("//:environment.yml"), allow_single_file = True),

@@ -9,6 +9,8 @@ def _conda_environment_impl(ctx):
         ctx.symlink(prefix + "/bin/" + tool, "bin/" + tool)
     for tool in ["FileCheck", "not", "split-file"]:
         ctx.symlink(prefix + "/libexec/llvm/" + tool, "bin/" + tool)
+    ctx.symlink(prefix + "/lib/python3.12/site-packages/nanobind", "nanobind")
+    ctx.symlink(prefix + "/include/python3.12", "python")
     abseil = [
         library.basename.removeprefix("lib").removesuffix(".so")
         for library in ctx.path(prefix + "/lib").readdir()

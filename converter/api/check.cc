@@ -124,7 +124,8 @@ absl::StatusOr<Problems> CheckFile(const std::string& path,
     return Check(model, {.ops = options.ops});
   }
   LocklessContext context;
-  ASSIGN_OR_RETURN(const auto module, DecodeInput(input, &context));
+  ASSIGN_OR_RETURN(const auto module,
+                   DecodeTensorFlowIr(input, options, &context));
   return CheckIr(*module, options.ops);
 }
 

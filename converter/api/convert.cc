@@ -35,11 +35,15 @@ absl::StatusOr<Model> ExportTfg(mlir::ModuleOp module,
 
 }  // namespace
 
-void RegisterDialects(mlir::DialectRegistry& registry) {
+void RegisterTensorFlowDialects(mlir::DialectRegistry& registry) {
   registry
       .insert<tf_type::TfTypeDialect, tfg::TfgDialect, tf_executor::TfDialect,
               tf_executor::TfExecutorDialect, tf_executor::TfSavedModelDialect,
               mlir::func::FuncDialect, mlir::arith::ArithDialect>();
+}
+
+void RegisterDialects(mlir::DialectRegistry& registry) {
+  RegisterTensorFlowDialects(registry);
   linalg::RegisterUpstreamDialects(registry);
 }
 

@@ -18,6 +18,7 @@
 #include "proto/formats/decode_model.h"
 #include "proto/formats/encode_model.h"
 #include "proto/formats/open_input.h"
+#include "proto/formats/unpack.h"
 #include "proto/os/output_file.h"
 
 namespace graphlift {
@@ -39,6 +40,15 @@ void WarnOfLargeText(const std::vector<Weight>& weights,
                          "them in a .safetensors file instead")));
 }
 
+absl::Status CheckStorage(IrFormat format, WeightStorage storage) {
+  if (storage == WeightStorage::kInline || format != IrFormat::kBytecode)
+    return absl::OkStatus();
+  return Invalid("bytecode holds its weights itself; ",
+                 storage == WeightStorage::kExternal ? "external weights"
+                                                     : "weights as numbers",
+                 " need a .mlir file");
+}
+
 absl::Status Write(mlir::ModuleOp module, const std::string& path,
                    const WriteIrOptions& options) {
   // A slip of the name must not replace a model, least of all the source.
@@ -52,12 +62,7 @@ absl::Status Write(mlir::ModuleOp module, const std::string& path,
           ? IrFormat::kBytecode
           : IrFormat::kText);
   const bool is_external = options.weights == WeightStorage::kExternal;
-  if (options.weights != WeightStorage::kInline &&
-      format == IrFormat::kBytecode) {
-    return Invalid("bytecode holds its weights itself; ",
-                   is_external ? "external weights" : "weights as numbers",
-                   " need a .mlir file");
-  }
+  RETURN_IF_ERROR(CheckStorage(format, options.weights));
   const std::vector<Weight> weights = FindWeights(module);
   ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
                    OutputFile::Open(path));
@@ -112,22 +117,40 @@ absl::Status WriteIr(mlir::ModuleOp module, const std::string& path,
 
 absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
                                         IrFormat format) {
+  return SerializeIr(module, format, WeightStorage::kInline);
+}
+
+absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module, IrFormat format,
+                                        WeightStorage storage) {
   if (!module) return AtPlace(Invalid("the module is null"), "");
+  if (storage == WeightStorage::kExternal)
+    return AtPlace(Invalid("external weights need a .mlir file"), "");
+  RETURN_IF_ERROR(AtPlace(CheckStorage(format, storage), ""));
   std::string bytes;
   const auto write = [&](std::string_view part) { bytes += part; };
   const std::vector<Weight> weights = FindWeights(module);
-  RETURN_IF_ERROR(AtPlace(
-      format == IrFormat::kBytecode
-          ? WriteBytecode(module, weights, write)
-          : WriteText(module, weights,
-                      {.generic = format == IrFormat::kGenericText}, write),
-      ""));
+  RETURN_IF_ERROR(
+      AtPlace(format == IrFormat::kBytecode
+                  ? WriteBytecode(module, weights, write)
+                  : WriteText(module, weights,
+                              {.generic = format == IrFormat::kGenericText,
+                               .numbers = storage == WeightStorage::kNumbers},
+                              write),
+              ""));
   return bytes;
 }
 
 absl::StatusOr<Model> LoadModel(const std::string& path,
                                 const LoadOptions& options) {
   ASSIGN_OR_RETURN(const InputFile input, OpenInput(path));
+  return LoadInput(input, options);
+}
+
+absl::StatusOr<Model> LoadModelFromMemory(std::string bytes,
+                                          const LoadOptions& options,
+                                          const std::string& name) {
+  InputFile input = {.path = name, .bytes = MoveToCord(std::move(bytes))};
+  RETURN_IF_ERROR(AtPlace(Unpack(input), name));
   return LoadInput(input, options);
 }
 
@@ -141,7 +164,8 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   // steps of an import.
   if (HoldsMlir(input) && !read.graph_only && read.tags.empty() &&
       !read.variables && read.checkpoint.empty() && options.ops.op().empty()) {
-    ASSIGN_OR_RETURN(loaded.module, DecodeInput(input, context));
+    ASSIGN_OR_RETURN(loaded.module,
+                     DecodeTensorFlowIr(input, options, context));
     ASSIGN_OR_RETURN(const ModuleKind kind, KindOf(*loaded.module));
     if (kind != ModuleKind::kTfg) {
       ASSIGN_OR_RETURN(loaded.module,

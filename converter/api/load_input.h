@@ -17,6 +17,11 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> DecodeInput(
 absl::StatusOr<Model> LoadInput(const InputFile& input,
                                 const LoadOptions& options);
 
+// As `DecodeInput`, for IR that is to give a model.
+absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> DecodeTensorFlowIr(
+    const InputFile& input, const LoadOptions& options,
+    mlir::MLIRContext* context);
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_CONVERTER_API_LOAD_INPUT_H_

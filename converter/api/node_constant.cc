@@ -39,20 +39,6 @@ std::optional<llvm::APSInt> LoadInteger(proto::DataType dtype,
   return llvm::APSInt(LoadBits(bytes), type->kind != ElementKind::kSigned);
 }
 
-absl::StatusOr<std::vector<int64_t>> ShapeOf(mlir::Attribute tensor) {
-  const auto mangled = llvm::dyn_cast<tf_type::TensorProtoAttr>(tensor);
-  if (!mangled) {
-    const mlir::Type type = llvm::cast<mlir::TypedAttr>(tensor).getType();
-    return llvm::cast<mlir::ShapedType>(type).getShape().vec();
-  }
-  ASSIGN_OR_RETURN(const proto::TensorProto message,
-                   DemangleTensor(mangled.getValue()));
-  std::vector<int64_t> shape;
-  for (const auto& dim : message.tensor_shape().dim())
-    shape.push_back(dim.size());
-  return shape;
-}
-
 }  // namespace
 
 struct Constant::Data {
@@ -60,7 +46,7 @@ struct Constant::Data {
     if (!tensor) return Invalid("there is no such attribute");
     auto data = std::make_shared<Data>();
     ASSIGN_OR_RETURN(data->values, ReadTensor(tensor));
-    ASSIGN_OR_RETURN(data->shape, ShapeOf(tensor));
+    ASSIGN_OR_RETURN(data->shape, ReadTensorShape(tensor));
     if (auto type = llvm::dyn_cast<mlir::FloatType>(
             LiftDataType(data->values.dtype, tensor.getContext()))) {
       data->float_format = &type.getFloatSemantics();

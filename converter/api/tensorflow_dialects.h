@@ -11,6 +11,9 @@
 
 namespace graphlift {
 
+// Those in which a model may be written, `tfg` too.
+void RegisterTensorFlowDialects(mlir::DialectRegistry& registry);
+
 // Fails for an option of one of these dialects that `options.dialect` lacks.
 absl::Status CheckDialectOptions(const ImportOptions& options);
 

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
-#include "converter/cli/option_names.h"
+#include "converter/frontend/option_names.h"
 
 namespace graphlift::cli {
 namespace {
@@ -39,7 +39,8 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   absl::StatusOr<std::vector<Problem>> problems =
       CheckFile(flags.model, *options);
   if (!problems.ok()) return problems.status();
-  for (Problem& problem : *problems) problem.cause = NameFlags(problem.cause);
+  for (Problem& problem : *problems)
+    problem.cause = frontend::NameFlags(problem.cause);
   absl::Status printed =
       PrintResult(flags.json ? ProblemsAsJson(*problems) : AsText(*problems));
   if (!printed.ok()) return printed;

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "converter/cli/option_names.h"
+#include "converter/frontend/option_names.h"
 #include "graphlift/model.h"
 
 namespace graphlift::cli {
@@ -18,7 +18,7 @@ void PrintMessage(std::string_view message) {
   const bool has_place =
       !message.starts_with("error: ") && !message.starts_with("warning: ");
   absl::FPrintF(stderr, "%s%s\n", has_place ? "" : "graphlift: ",
-                EscapeForDisplay(NameFlags(message)));
+                EscapeForDisplay(frontend::NameFlags(message)));
 }
 
 bool IsOfClosedOutput(const absl::Status& failure) {

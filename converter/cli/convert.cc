@@ -4,12 +4,11 @@
 #include <system_error>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
+#include "converter/frontend/save.h"
 #include "graphlift/model_file.h"
-#include "graphlift/signature.h"
 
 namespace graphlift::cli {
 namespace {
@@ -18,25 +17,9 @@ struct Flags {
   std::string model;
   std::string output = "-";
   InputFlags input;
-  EntryFlags entry;
+  frontend::EntryText entry;
   ModelOutputFlags written;
 };
-
-void WarnOfFilesLeftBehind(const Model& model, const std::string& output) {
-  const std::filesystem::path folder = model.source().folder;
-  if (folder.empty() || output.ends_with('/')) return;
-  for (const std::string part : {"variables", "assets"}) {
-    std::error_code error;
-    if (std::filesystem::is_empty(folder / part, error) || error ||
-        (part == "variables" && model.source().checkpoint)) {
-      continue;
-    }
-    PrintMessage(absl::StrCat(output == "-" ? "<stdout>" : output,
-                              ": warning: a file does not hold the model's ",
-                              part, "; --from ", folder.native(),
-                              " gives them to a folder that is made from it"));
-  }
-}
 
 // TensorFlow.js and TensorBoard keep a signature beside the graph.
 Model WithOwnSignature(const Model& graph, const std::string& path,
@@ -52,15 +35,11 @@ Model WithOwnSignature(const Model& graph, const std::string& path,
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  const absl::StatusOr<EntryOptions> entry = flags.entry.Options({});
+  const absl::StatusOr<EntryOptions> entry = ParseEntry(flags.entry);
   if (!entry.ok()) return entry.status();
-  const ModelKind kind = KindFor(flags.output);
-  if (kind == ModelKind::kGraphDef && flags.entry.IsGiven()) {
-    return absl::InvalidArgumentError(
-        "error: inputs and outputs make a signature, which only a SavedModel "
-        "holds; end the output in '/', or cut a graph with `freeze`");
-  }
-  WriteOptions write = flags.written.Options();
+  absl::Status fits = frontend::CheckEntryFits(flags.entry, flags.output);
+  if (!fits.ok()) return fits;
+  const WriteOptions write = flags.written.Options();
   const bool is_folder = flags.output.ends_with('/');
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
@@ -77,21 +56,13 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!spared.ok()) return spared;
   absl::StatusOr<Model> model = LoadModel(flags.model, *options);
   if (!model.ok()) return model.status();
-  if (is_folder && write.copy_from.empty())
-    write.copy_from = model->source().folder;
-  if (kind != ModelKind::kGraphDef) {
-    model = Repackage(entry->outputs.empty()
-                          ? WithOwnSignature(*model, flags.model, *options)
-                          : *model,
-                      {.kind = kind,
-                       .entry = *entry,
-                       .ops = options->ops,
-                       .warn = PrintMessage});
-    if (!model.ok()) return model.status();
+  if (frontend::KindFor(flags.output) != ModelKind::kGraphDef &&
+      entry->outputs.empty()) {
+    model = WithOwnSignature(*model, flags.model, *options);
   }
-  const absl::Status written = WriteModel(*model, flags.output, write);
-  if (written.ok()) WarnOfFilesLeftBehind(*model, flags.output);
-  return DoneUnless(written);
+  return DoneUnless(
+      frontend::Save(*model, flags.output,
+                     {.entry = *entry, .ops = options->ops, .write = write}));
 }
 
 }  // namespace
@@ -111,7 +82,8 @@ Command AddConvert(CLI::App& app) {
           "A .pb, .pbtxt or .json file, X.meta with its checkpoint, or "
           "DIR/ for a SavedModel; by default text on standard output")
       ->type_name("MODEL");
-  flags->entry.AddTo(*parser, "The signature of a SavedModel for serving");
+  AddEntryFlags(*parser, flags->entry,
+                "The signature of a SavedModel for serving");
   flags->input.AddTo(*parser);
   flags->input.AddCheckpointTo(
       *parser, "The variables' values; by default the model's own");

@@ -1,3 +1,5 @@
+#include "converter/frontend/diff.h"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,12 +19,10 @@
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
-#include "converter/cli/option_names.h"
-#include "converter/cli/side_folders.h"
+#include "converter/frontend/option_names.h"
 #include "graphlift/compare.h"
 #include "graphlift/ir_file.h"
 #include "graphlift/model_file.h"
-#include "graphlift/signature.h"
 
 namespace graphlift::cli {
 namespace {
@@ -85,32 +85,6 @@ absl::StatusOr<std::pair<Model, Model>> LoadBoth(const Flags& flags,
   return std::pair(*ours, *theirs);
 }
 
-// Other bytes in a checkpoint may hold the same values, so they are no
-// difference. But silence would pass a retrained model off as the old one.
-void WarnOfSideFiles(const ModelSource& left, const ModelSource& right,
-                     const CompareOptions& options) {
-  // Equal messages would pass off IR whose values were edited, too.
-  for (const ModelSource* source : {&left, &right}) {
-    if (options.variables || !source->checkpoint) continue;
-    PrintMessage(
-        absl::StrFormat("%s: warning: the values of its variables are compared "
-                        "only with --variables",
-                        source->path));
-  }
-  if (left.folder.empty() || right.folder.empty()) return;
-  for (const std::string_view part : {"variables", "assets"}) {
-    if ((options.variables && part == "variables") ||
-        HaveSameFiles(left.folder, right.folder, part)) {
-      continue;
-    }
-    return PrintMessage(absl::StrFormat(
-        "%s: warning: the files in %s/ are not the same as in %s; diff %s",
-        right.folder, part, left.folder,
-        options.variables ? "does not compare assets"
-                          : "compares neither variables nor assets"));
-  }
-}
-
 absl::StatusOr<Comparison> LoadAndCompare(Flags flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
@@ -123,15 +97,14 @@ absl::StatusOr<Comparison> LoadAndCompare(Flags flags) {
   const bool is_driver = !flags.from_git.empty();
   if (is_driver && left.kind() == ModelKind::kGraphDef) flags.signature.clear();
   absl::StatusOr<Comparison> comparison =
-      flags.signature.empty() ? Compare(left, right, flags.compare)
-                              : CompareSignatures(left, right,
-                                                  {.signature = flags.signature,
-                                                   .compare = flags.compare,
-                                                   .warn = PrintMessage});
-  if (!comparison.ok()) return comparison.status();
-  for (Difference& difference : comparison->differences)
-    difference.note = NameFlags(difference.note);
-  if (!is_driver) WarnOfSideFiles(left.source(), right.source(), flags.compare);
+      frontend::Diff(left, right,
+                     {.signature = flags.signature,
+                      .compare = flags.compare,
+                      .warn = PrintMessage});
+  if (comparison.ok() && !is_driver) {
+    frontend::WarnOfSideFiles(left.source(), right.source(), flags.compare,
+                              PrintMessage);
+  }
   return comparison;
 }
 
@@ -161,8 +134,8 @@ absl::StatusOr<ExitStatus> RunForGit(Flags flags) {
   if (flags.right == "/dev/null") return say("a deleted file");
   absl::StatusOr<Comparison> comparison = LoadAndCompare(flags);
   if (!comparison.ok()) {
-    return say("not compared: " +
-               EscapeForDisplay(NameFlags(comparison.status().message())));
+    return say("not compared: " + EscapeForDisplay(frontend::NameFlags(
+                                      comparison.status().message())));
   }
   if (comparison->equal() && !flags.json) return say("no difference");
   comparison->left_name = before;

@@ -12,15 +12,12 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
-#include "graphlift/inspect.h"
+#include "converter/frontend/look.h"
 #include "graphlift/model_file.h"
-#include "graphlift/shapes.h"
-#include "graphlift/signature.h"
 #include "llvm/Support/Program.h"
 
 namespace graphlift::cli {
@@ -29,10 +26,8 @@ namespace {
 struct Flags {
   std::string model;
   std::string output = "-";
-  std::string signature;
-  bool main_graph = false;
   InputFlags input;
-  DrawOptions draw = {.warn = PrintMessage};
+  frontend::DrawRequest request = {.draw = {.warn = PrintMessage}};
 };
 
 absl::Status RunDot(const std::string& format, int input, int output) {
@@ -79,41 +74,6 @@ absl::StatusOr<std::string> Render(std::string_view dot,
   return picture;
 }
 
-absl::StatusOr<std::string> DrawAsItIs(const Model& model, const Flags& flags) {
-  if (!flags.draw.shapes) return DrawModel(model, flags.draw);
-  const absl::StatusOr<Model> shaped =
-      InferShapes(model, {.ops = flags.draw.ops});
-  if (!shaped.ok()) return shaped.status();
-  return DrawModel(*shaped, flags.draw);
-}
-
-absl::StatusOr<std::string> DrawSignature(const Model& model, Flags flags) {
-  const absl::StatusOr<Model> part = ExtractSignature(
-      model, {.signature = flags.signature, .ops = flags.draw.ops});
-  if (!part.ok()) return part.status();
-  flags.draw.layers = true;
-  return DrawAsItIs(*part, flags);
-}
-
-absl::StatusOr<std::string> Draw(const Model& model, const Flags& flags) {
-  if (!flags.signature.empty()) return DrawSignature(model, flags);
-  if (model.kind() != ModelKind::kSavedModel || flags.main_graph ||
-      !flags.draw.function.empty()) {
-    return DrawAsItIs(model, flags);
-  }
-  absl::StatusOr<std::string> layers = DrawSignature(model, flags);
-  if (layers.ok()) return layers;
-  // There may be no default signature, or the node may lie outside it.
-  absl::StatusOr<std::string> whole = DrawAsItIs(model, flags);
-  if (whole.ok() && flags.draw.around.empty() &&
-      absl::StrContains(layers.status().message(), "the option `signature`")) {
-    PrintMessage(model.source().path +
-                 ": warning: this is the main graph, since no signature is the "
-                 "default; --signature draws the layers of one");
-  }
-  return whole;
-}
-
 absl::StatusOr<ExitStatus> Run(Flags flags) {
   const std::string extension = absl::AsciiStrToLower(
       std::filesystem::path(flags.output).extension().native());
@@ -131,10 +91,10 @@ absl::StatusOr<ExitStatus> Run(Flags flags) {
   absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   options->allow_elided = true;
-  flags.draw.ops = options->ops;
+  flags.request.draw.ops = options->ops;
   const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();
-  absl::StatusOr<std::string> picture = Draw(*model, flags);
+  absl::StatusOr<std::string> picture = Draw(*model, flags.request);
   if (!picture.ok()) return picture.status();
   if (is_rendered) picture = Render(*picture, extension.substr(1));
   if (!picture.ok()) {
@@ -160,32 +120,32 @@ Command AddDraw(CLI::App& app) {
                    "installed; by default DOT on standard output")
       ->type_name("FILE");
   parser
-      ->add_option("--depth", flags->draw.depth,
+      ->add_option("--depth", flags->request.draw.depth,
                    "Fold name scopes below this level, or none for 0; by "
                    "default as fits a page")
       ->type_name("N");
   CLI::Option* around = parser
-                            ->add_option("--around", flags->draw.around,
+                            ->add_option("--around", flags->request.draw.around,
                                          "Draw only this node's neighbourhood")
                             ->type_name("NODE");
   parser
-      ->add_option("--radius", flags->draw.radius,
+      ->add_option("--radius", flags->request.draw.radius,
                    "How many edges the neighbourhood reaches; by default 2")
       ->type_name("N")
       ->needs(around);
   CLI::Option* signature = AddSignatureFlag(
-      *parser, flags->signature,
+      *parser, flags->request.signature,
       "Draw what this signature computes; of a SavedModel by default the only "
       "or default one");
   parser
-      ->add_flag("--main-graph", flags->main_graph,
+      ->add_flag("--main-graph", flags->request.main_graph,
                  "Draw a SavedModel's main graph, with its saver and its calls")
       ->excludes(signature);
   parser
-      ->add_option("--function", flags->draw.function,
+      ->add_option("--function", flags->request.draw.function,
                    "Draw this function instead of the main graph")
       ->type_name("NAME");
-  parser->add_flag("--infer-shapes", flags->draw.shapes,
+  parser->add_flag("--infer-shapes", flags->request.draw.shapes,
                    "Show the shapes that the inputs imply");
   flags->input.AddTo(*parser);
   return {parser, [flags] { return Run(*flags); }};

@@ -6,8 +6,7 @@
 #include <string>
 
 #include "CLI/CLI.hpp"
-#include "absl/status/statusor.h"
-#include "graphlift/executor_options.h"
+#include "converter/frontend/entry_text.h"
 
 namespace graphlift::cli {
 
@@ -15,23 +14,8 @@ namespace graphlift::cli {
 CLI::Option* AddSignatureFlag(CLI::App& parser, std::string& signature,
                               const std::string& help);
 
-class EntryFlags {
- public:
-  void AddTo(CLI::App& parser, const std::string& group);
-  // Fills in `entry`, whose other fields a subcommand may have flags for.
-  absl::StatusOr<EntryOptions> Options(EntryOptions entry) const;
-  bool IsGiven() const;
-
- private:
-  std::string signature_;
-  std::string function_;
-  // Lists as they were written, since an empty item has a meaning in some.
-  std::string inputs_;
-  std::string types_;
-  std::string shapes_;
-  std::string outputs_;
-  std::string control_outputs_;
-};
+void AddEntryFlags(CLI::App& parser, frontend::EntryText& entry,
+                   const std::string& group);
 
 }  // namespace graphlift::cli
 

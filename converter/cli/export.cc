@@ -3,6 +3,7 @@
 
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
+#include "converter/frontend/save.h"
 #include "graphlift/check.h"
 #include "graphlift/convert.h"
 #include "graphlift/ir_file.h"
@@ -48,7 +49,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   if (!options.ok()) return options.status();
   auto module = ReadIr(flags.ir, NewContext());
   if (!module.ok()) return module.status();
-  if (KindFor(flags.output) == ModelKind::kSavedModel &&
+  if (frontend::KindFor(flags.output) == ModelKind::kSavedModel &&
       flags.entry != EntryNodes::kArgRetval) {
     AskForSavedModel(**module);
   }

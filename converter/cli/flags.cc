@@ -78,13 +78,6 @@ absl::StatusOr<Model> SelectToLookAt(const Model& model,
                                    .checkpoint = options.checkpoint});
 }
 
-ModelKind KindFor(const std::filesystem::path& output) {
-  if (!output.has_filename() || output.stem() == "saved_model")
-    return ModelKind::kSavedModel;
-  return output.extension() == ".meta" ? ModelKind::kMetaGraph
-                                       : ModelKind::kGraphDef;
-}
-
 void ModelOutputFlags::AddTo(CLI::App& parser) {
   AddChoice<Encoding>(
       parser, "--encoding", write_.encoding,

@@ -3,7 +3,6 @@
 #ifndef GRAPHLIFT_CONVERTER_CLI_FLAGS_H_
 #define GRAPHLIFT_CONVERTER_CLI_FLAGS_H_
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -62,10 +61,6 @@ absl::StatusOr<Model> LoadToLookAt(const std::string& path,
                                    const LoadOptions& options);
 absl::StatusOr<Model> SelectToLookAt(const Model& model,
                                      const ReadOptions& options);
-
-// The kind that the name of an output stands for. That of any plain file is a
-// GraphDef.
-ModelKind KindFor(const std::filesystem::path& output);
 
 // How to write a model: --encoding, --from and --allow-loss.
 class ModelOutputFlags {

@@ -8,6 +8,7 @@
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
+#include "converter/frontend/save.h"
 #include "graphlift/model_file.h"
 
 namespace graphlift::cli {
@@ -18,7 +19,7 @@ struct Flags {
   std::string output;
   std::string checkpoint;
   InputFlags input;
-  EntryFlags entry;
+  frontend::EntryText entry;
   ModelOutputFlags written;
 };
 
@@ -30,7 +31,7 @@ bool HasAssets(const Model& model) {
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
-  const absl::StatusOr<EntryOptions> entry = flags.entry.Options({});
+  const absl::StatusOr<EntryOptions> entry = ParseEntry(flags.entry);
   if (!entry.ok()) return entry.status();
   // A frozen folder keeps no variables, even where it is its own source.
   const std::string copy_from =
@@ -47,7 +48,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::StatusOr<Model> frozen =
       Freeze(*model, {.entry = *entry,
                       .checkpoint = flags.checkpoint,
-                      .kind = KindFor(flags.output),
+                      .kind = frontend::KindFor(flags.output),
                       .ops = options->ops,
                       .warn = PrintMessage});
   if (!frozen.ok()) return frozen.status();
@@ -85,7 +86,7 @@ Command AddFreeze(CLI::App& app) {
       ->type_name("MODEL");
   const std::string group =
       "The entry, by default the only or default signature";
-  flags->entry.AddTo(*parser, group);
+  AddEntryFlags(*parser, flags->entry, group);
   AddCheckpointFlag(*parser, flags->checkpoint,
                     "The variables' values; by default the model's own");
   flags->input.AddTo(*parser);

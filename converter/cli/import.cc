@@ -17,7 +17,7 @@ struct Flags {
   InputFlags input;
   IrOutputFlags ir;
   ImportOptions import;
-  EntryFlags entry;
+  frontend::EntryText entry;
 };
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
@@ -28,7 +28,7 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   const absl::StatusOr<EntryOptions> entry =
-      flags.entry.Options(flags.import.entry);
+      ParseEntry(flags.entry, flags.import.entry);
   if (!entry.ok()) return entry.status();
   ImportOptions import = flags.import;
   import.entry = *entry;
@@ -58,7 +58,7 @@ void AddDialectFlags(CLI::App& parser, Flags& flags) {
       "compile; executor is what TensorFlow's compiler passes take; "
       "saved-model adds signatures, variables and assets to that");
   const std::string group = "With --dialect=executor or --dialect=linalg";
-  flags.entry.AddTo(parser, group);
+  AddEntryFlags(parser, flags.entry, group);
   parser
       .add_flag("--prune", flags.import.entry.prune,
                 "Leave out the nodes that no output needs")

@@ -1,45 +1,29 @@
 #include <memory>
 #include <string>
-#include <utility>
 
 #include "converter/cli/command.h"
 #include "converter/cli/entry_flags.h"
 #include "converter/cli/flags.h"
-#include "graphlift/inspect.h"
-#include "graphlift/shapes.h"
-#include "graphlift/signature.h"
+#include "converter/frontend/look.h"
 
 namespace graphlift::cli {
 namespace {
 
 struct Flags {
   std::string model;
-  std::string signature;
   InputFlags input;
-  DescribeOptions describe;
-  bool infer_shapes = false;
+  frontend::InfoRequest info;
 };
 
 absl::StatusOr<ExitStatus> Run(Flags flags) {
   absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
   options->allow_elided = true;
-  flags.describe.ops = options->ops;
-  flags.describe.warn = PrintMessage;
-  absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
-  if (model.ok() && !flags.signature.empty()) {
-    model = ExtractSignature(
-        *model, {.signature = flags.signature, .ops = options->ops});
-  }
-  if (model.ok() && flags.infer_shapes) {
-    auto layers = MeasureLayers(*model, {.ops = options->ops});
-    if (!layers.ok()) return layers.status();
-    flags.describe.layers = *std::move(layers);
-    model = InferShapes(*model, {.ops = options->ops});
-  }
+  flags.info.describe.ops = options->ops;
+  flags.info.describe.warn = PrintMessage;
+  const absl::StatusOr<Model> model = LoadToLookAt(flags.model, *options);
   if (!model.ok()) return model.status();
-  const absl::StatusOr<std::string> text =
-      DescribeModel(*model, flags.describe);
+  const absl::StatusOr<std::string> text = Describe(*model, flags.info);
   if (!text.ok()) return text.status();
   return DoneUnless(PrintResult(*text));
 }
@@ -54,10 +38,10 @@ Command AddInfo(CLI::App& app) {
       ->add_option("MODEL", flags->model,
                    "A model or MLIR, or - for standard input")
       ->required();
-  AddSignatureFlag(*parser, flags->signature,
+  AddSignatureFlag(*parser, flags->info.signature,
                    "Show what this signature computes, inlined and pruned");
-  parser->add_flag("--json", flags->describe.json, "Write JSON");
-  parser->add_flag("--infer-shapes", flags->infer_shapes,
+  parser->add_flag("--json", flags->info.describe.json, "Write JSON");
+  parser->add_flag("--infer-shapes", flags->info.infer_shapes,
                    "Show inferred shapes, and each layer's parameters and "
                    "multiply-adds");
   flags->input.AddTo(*parser);

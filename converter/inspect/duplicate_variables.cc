@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "converter/inspect/node_facts.h"
 #include "proto/checkpoint/value_tracer.h"
 #include "proto/checkpoint/variables.h"
@@ -76,9 +77,8 @@ Likeness LikenessOf(const Vertex& variable) {
 
 }  // namespace
 
-absl::flat_hash_set<const proto::NodeDef*> FindDuplicateVariables(
-    const GraphView& graph) {
-  absl::flat_hash_set<const proto::NodeDef*> duplicates;
+DuplicateVariables FindDuplicateVariables(const GraphView& graph) {
+  DuplicateVariables duplicates;
   absl::flat_hash_set<VariableId> seen;
   absl::flat_hash_set<VariableId> shared;
   std::vector<int> resources;
@@ -87,7 +87,7 @@ absl::flat_hash_set<const proto::NodeDef*> FindDuplicateVariables(
     const VariableId id = IdOfVariable(*graph[i].node);
     if (!seen.insert(id).second) {
       shared.insert(id);
-      duplicates.insert(graph[i].node);
+      duplicates[graph[i].node] = nullptr;
     } else if (graph[i].op() == "VarHandleOp") {
       resources.push_back(i);
     }
@@ -102,7 +102,7 @@ absl::flat_hash_set<const proto::NodeDef*> FindDuplicateVariables(
     if (uses.is_used || shared.contains(IdOfVariable(*graph[variable].node)))
       continue;
     if (uses.original && uses.is_saved) {
-      duplicates.insert(graph[variable].node);
+      duplicates[graph[variable].node] = graph[*uses.original].node;
       copied.insert(LikenessOf(graph[*uses.original]));
     } else if (!uses.original && !uses.is_saved) {
       unused.push_back(variable);
@@ -110,7 +110,7 @@ absl::flat_hash_set<const proto::NodeDef*> FindDuplicateVariables(
   }
   for (const int variable : unused) {
     if (copied.contains(LikenessOf(graph[variable])))
-      duplicates.insert(graph[variable].node);
+      duplicates[graph[variable].node] = nullptr;
   }
   return duplicates;
 }

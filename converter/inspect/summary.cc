@@ -192,7 +192,7 @@ class Summarizer {
   Summary summary_;
   const OpTable& ops_;
   absl::flat_hash_set<std::string_view> functions_;
-  absl::flat_hash_set<const proto::NodeDef*> duplicates_;
+  DuplicateVariables duplicates_;
   absl::flat_hash_map<std::string_view, int64_t> counts_;
 };
 

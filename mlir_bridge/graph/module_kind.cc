@@ -7,14 +7,15 @@
 
 namespace graphlift {
 
+absl::Status RefuseOneWay() {
+  return Invalid(
+      "the linalg dialect is one way: no TensorFlow model can be made of it. "
+      "To edit the model, import it without the option `dialect`");
+}
+
 absl::StatusOr<ModuleKind> KindOf(mlir::ModuleOp module) {
-  if (module->hasAttr(kOneWayAttr)) {
-    return AtPlace(
-        Invalid("the linalg dialect is one way: no TensorFlow model can be "
-                "made of it. "
-                "To edit the model, import it without the option `dialect`"),
-        PlaceOf(module));
-  }
+  if (module->hasAttr(kOneWayAttr))
+    return AtPlace(RefuseOneWay(), PlaceOf(module));
   if (module->hasAttr("tf_saved_model.semantics"))
     return ModuleKind::kSavedModel;
   mlir::Block& body = *module.getBody();

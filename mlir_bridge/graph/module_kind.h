@@ -18,6 +18,9 @@ enum class ModuleKind {
 // check that the whole module fits the kind.
 absl::StatusOr<ModuleKind> KindOf(mlir::ModuleOp module);
 
+// The failure for a module that has been lowered to Linalg.
+absl::Status RefuseOneWay();
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_MLIR_BRIDGE_GRAPH_MODULE_KIND_H_

@@ -4,7 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/Support/xxhash.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 
 namespace graphlift {
 namespace {
@@ -31,6 +33,10 @@ std::string ChecksumOf(std::string_view head, std::string_view tail) {
   return Digits(llvm::xxh3_64bits(parts));
 }
 
+bool HasSeal(llvm::StringRef bytecode) {
+  return bytecode.substr(kProducerAt).starts_with(kMark);
+}
+
 }  // namespace
 
 std::string UnsealedProducer() {
@@ -44,9 +50,13 @@ void SealBytecode(std::string& head, uint64_t weight_bytes,
   head.replace(kChecksumAt, kDigits, ChecksumOf(head, tail));
 }
 
+bool IsUnsealedBytecode(std::string_view bytes) {
+  return mlir::isBytecode(llvm::MemoryBufferRef(bytes, "")) && !HasSeal(bytes);
+}
+
 bool HasBrokenSeal(std::string_view bytecode) {
   const llvm::StringRef file = bytecode;
-  if (!file.substr(kProducerAt).starts_with(kMark)) return false;
+  if (!HasSeal(file)) return false;
   uint64_t head = 0;
   uint64_t weights = 0;
   if (file.substr(kSizesAt, kDigits).getAsInteger(16, head) ||

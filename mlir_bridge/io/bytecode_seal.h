@@ -19,6 +19,8 @@ std::string UnsealedProducer();
 void SealBytecode(std::string& head, uint64_t weight_bytes,
                   std::string_view tail);
 
+bool IsUnsealedBytecode(std::string_view bytes);
+
 // False for bytecode that has no seal, such as another tool's.
 bool HasBrokenSeal(std::string_view bytecode);
 

@@ -38,29 +38,6 @@ void SetFormat(mlir::ModuleOp module, int64_t version) {
                   mlir::Builder(module).getI64IntegerAttr(version));
 }
 
-// A checkpoint has one spelling of a value, so no hint is needed.
-absl::StatusOr<mlir::Attribute> LiftValue(CheckpointTensor stored,
-                                          int& blob_count,
-                                          mlir::MLIRContext* context) {
-  TensorValues& values = stored.values;
-  proto::TensorProto tensor;
-  tensor.set_dtype(values.dtype == proto::DT_VARIANT ? proto::DT_STRING
-                                                     : values.dtype);
-  *tensor.mutable_tensor_shape() = ShapeOf(*WholeBox(stored.shape));
-  const int64_t listed = values.CountStored();
-  absl::Cord content;
-  if (tensor.dtype() == proto::DT_STRING) {
-    for (std::string& element : values.strings)
-      tensor.add_string_val(std::move(element));
-  } else if (listed == values.count) {
-    content = values.bytes;
-  } else {
-    RETURN_IF_ERROR(
-        EncodeTensor(std::move(values), {.listed = listed}, tensor).status());
-  }
-  return LiftTensor(tensor, content, {.blob_count = &blob_count}, context).attr;
-}
-
 absl::Status LowerValue(mlir::Attribute attr, CheckpointTensor& stored) {
   if (!attr) return Invalid("it has no value");
   if (llvm::isa<tf_type::TensorProtoAttr>(attr)) {
@@ -124,6 +101,28 @@ absl::StatusOr<Checkpoint> LowerList(mlir::Attribute attr, std::string place) {
 
 }  // namespace
 
+absl::StatusOr<mlir::Attribute> LiftStoredValue(CheckpointTensor stored,
+                                                int& blob_count,
+                                                mlir::MLIRContext* context) {
+  TensorValues& values = stored.values;
+  proto::TensorProto tensor;
+  tensor.set_dtype(values.dtype == proto::DT_VARIANT ? proto::DT_STRING
+                                                     : values.dtype);
+  *tensor.mutable_tensor_shape() = ShapeOf(*WholeBox(stored.shape));
+  const int64_t listed = values.CountStored();
+  absl::Cord content;
+  if (tensor.dtype() == proto::DT_STRING) {
+    for (std::string& element : values.strings)
+      tensor.add_string_val(std::move(element));
+  } else if (listed == values.count) {
+    content = values.bytes;
+  } else {
+    RETURN_IF_ERROR(
+        EncodeTensor(std::move(values), {.listed = listed}, tensor).status());
+  }
+  return LiftTensor(tensor, content, {.blob_count = &blob_count}, context).attr;
+}
+
 absl::Status LiftCheckpoint(const Model& model, mlir::ModuleOp module) {
   if (model.source().is_frozen) MarkFrozen(module);
   if (model.source().checkpoint == nullptr) return absl::OkStatus();
@@ -142,7 +141,7 @@ absl::Status LiftCheckpoint(const Model& model, mlir::ModuleOp module) {
                           : Within(stored.status(), "variable", name);
     }
     ASSIGN_OR_RETURN(const mlir::Attribute value,
-                     LiftValue(*std::move(stored), blob_count, context));
+                     LiftStoredValue(*std::move(stored), blob_count, context));
     items.push_back(
         SparseDictionary(context)
             .SetText(kKey, entry.key)

@@ -15,6 +15,12 @@
 
 namespace graphlift {
 
+// A checkpoint has one spelling of a value, so there is no hint. `blob_count`
+// names the next blob.
+absl::StatusOr<mlir::Attribute> LiftStoredValue(CheckpointTensor stored,
+                                                int& blob_count,
+                                                mlir::MLIRContext* context);
+
 // Gives `module` what `model` carries, if anything. Large values share their
 // bytes with the checkpoint.
 absl::Status LiftCheckpoint(const Model& model, mlir::ModuleOp module);

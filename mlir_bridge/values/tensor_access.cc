@@ -139,6 +139,20 @@ absl::StatusOr<TensorValues> ReadTensor(mlir::Attribute attr) {
   return values;
 }
 
+absl::StatusOr<std::vector<int64_t>> ReadTensorShape(mlir::Attribute tensor) {
+  const auto mangled = llvm::dyn_cast<tf_type::TensorProtoAttr>(tensor);
+  if (!mangled) {
+    const mlir::Type type = llvm::cast<mlir::TypedAttr>(tensor).getType();
+    return llvm::cast<mlir::ShapedType>(type).getShape().vec();
+  }
+  ASSIGN_OR_RETURN(const proto::TensorProto message,
+                   DemangleTensor(mangled.getValue()));
+  std::vector<int64_t> shape;
+  for (const auto& dim : message.tensor_shape().dim())
+    shape.push_back(dim.size());
+  return shape;
+}
+
 bool HasDenseForm(proto::DataType dtype) {
   switch (dtype) {
     case proto::DT_BFLOAT16:

@@ -3,8 +3,10 @@
 #ifndef GRAPHLIFT_MLIR_BRIDGE_VALUES_TENSOR_ACCESS_H_
 #define GRAPHLIFT_MLIR_BRIDGE_VALUES_TENSOR_ACCESS_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphlift/proto/tensor.pb.h"
@@ -20,6 +22,9 @@ bool IsTensorAttr(mlir::Attribute attr);
 // missing or of the wrong size, and for elements that are neither numbers nor
 // strings.
 absl::StatusOr<TensorValues> ReadTensor(mlir::Attribute attr);
+
+// The sizes of a tensor that `ReadTensor` takes.
+absl::StatusOr<std::vector<int64_t>> ReadTensorShape(mlir::Attribute tensor);
 
 // Whether TensorFlow reads `dense` tensors of this type. It keeps all others,
 // the quantized and the narrow ones included, as `tensor_proto`.

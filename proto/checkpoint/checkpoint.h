@@ -18,6 +18,10 @@
 
 namespace graphlift {
 
+// TensorFlow 2 stores the objects that own the other keys under this one.
+inline constexpr std::string_view kObjectGraphKey =
+    "_CHECKPOINTABLE_OBJECT_GRAPH";
+
 struct CheckpointEntry {
   std::string key;
   proto::DataType dtype = proto::DT_INVALID;

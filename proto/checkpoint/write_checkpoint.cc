@@ -40,20 +40,7 @@ absl::Status CheckTensor(const CheckpointTensor& tensor) {
   if (tensor.key.empty() || IsSliceKey(tensor.key)) {
     return Invalid("a key cannot be empty or begin with a zero byte");
   }
-  const TensorValues& values = tensor.values;
-  RETURN_IF_ERROR(CheckStorable(values.dtype));
-  RETURN_IF_ERROR(WholeBox(tensor.shape).status());
-  const NumericType* type = FindNumericType(values.dtype);
-  const bool is_whole_elements =
-      type == nullptr
-          ? values.bytes.empty()
-          : values.strings.empty() && values.bytes.size() % type->bytes == 0;
-  const int64_t stored = values.CountStored();
-  if (!is_whole_elements || CountElements(tensor.shape) != values.count ||
-      stored > values.count || (stored == 0 && values.count > 0)) {
-    return Invalid("the values do not fit the shape ", ShapeText(tensor.shape));
-  }
-  return absl::OkStatus();
+  return CheckValuesFit(tensor);
 }
 
 absl::StatusOr<Layout> LayOut(absl::Span<const CheckpointTensor> tensors) {
@@ -151,6 +138,23 @@ absl::Status Write(absl::Span<const CheckpointTensor> tensors,
 }
 
 }  // namespace
+
+absl::Status CheckValuesFit(const CheckpointTensor& tensor) {
+  const TensorValues& values = tensor.values;
+  RETURN_IF_ERROR(CheckStorable(values.dtype));
+  RETURN_IF_ERROR(WholeBox(tensor.shape).status());
+  const NumericType* type = FindNumericType(values.dtype);
+  const bool is_whole_elements =
+      type == nullptr
+          ? values.bytes.empty()
+          : values.strings.empty() && values.bytes.size() % type->bytes == 0;
+  const int64_t stored = values.CountStored();
+  if (!is_whole_elements || CountElements(tensor.shape) != values.count ||
+      stored > values.count || (stored == 0 && values.count > 0)) {
+    return Invalid("the values do not fit the shape ", ShapeText(tensor.shape));
+  }
+  return absl::OkStatus();
+}
 
 absl::Status CheckWritable(absl::Span<const CheckpointTensor> tensors) {
   return LayOut(tensors).status();

@@ -14,6 +14,9 @@
 
 namespace graphlift {
 
+// Fails unless the values are whole elements of the type, and fit the shape.
+absl::Status CheckValuesFit(const CheckpointTensor& tensor);
+
 // Fails for tensors that no checkpoint can hold, alone or together.
 absl::Status CheckWritable(absl::Span<const CheckpointTensor> tensors);
 

@@ -16,6 +16,9 @@
 #include "proto/os/page_buffer.h"
 
 namespace graphlift {
+
+std::atomic<bool> may_map_files = true;
+
 namespace {
 
 absl::StatusOr<absl::Cord> ReadToEnd(int descriptor, MayBeLong may_be_long) {
@@ -44,7 +47,9 @@ absl::Status Load(int descriptor, MayBeLong may_be_long, InputFile& input) {
     return SystemError("cannot read");
   }
   // Standard input may be a file that has been read in part.
-  if (S_ISREG(file.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0) {
+  if (S_ISREG(file.st_mode) && !may_map_files) {
+    may_be_long = [](std::string_view) { return true; };  // It does end.
+  } else if (S_ISREG(file.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0) {
     const size_t size = file.st_size;
     void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (data != MAP_FAILED) {

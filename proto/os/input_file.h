@@ -3,6 +3,7 @@
 #ifndef GRAPHLIFT_PROTO_OS_INPUT_FILE_H_
 #define GRAPHLIFT_PROTO_OS_INPUT_FILE_H_
 
+#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,9 @@ struct InputFile {
   // The bytes stay readable. Does nothing unless the file is mapped.
   void ReleasePages(std::string_view range) const;
 };
+
+// If not, even a regular file is read to its end.
+extern std::atomic<bool> may_map_files;
 
 // Whether a stream that starts with these bytes may be too long for a protobuf.
 using MayBeLong = bool (*)(std::string_view start);

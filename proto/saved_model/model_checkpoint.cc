@@ -18,7 +18,8 @@ namespace graphlift {
 namespace {
 
 std::optional<std::string> OwnPrefix(const Model& model) {
-  if (model.kind() == ModelKind::kGraphDef) return std::nullopt;
+  if (model.kind() == ModelKind::kGraphDef || model.source().is_frozen)
+    return std::nullopt;
   return CheckpointPrefixOf(model.source());
 }
 

@@ -21,10 +21,6 @@ absl::StatusOr<std::optional<Checkpoint>> OwnCheckpoint(const Model& model);
 // The same, but it fails if there is none for a model that restores something.
 absl::StatusOr<std::optional<Checkpoint>> NeededCheckpoint(const Model& model);
 
-// Applies all of `options` but `kind` to a model that was just decoded.
-absl::StatusOr<Model> ApplyReadOptions(const Model& model,
-                                       const ReadOptions& options);
-
 // For each key, the first variable or table that is restored from all of it.
 // These are for people to read, so a graph that cannot be traced has none.
 absl::flat_hash_map<std::string, std::string> NamesByKey(const Model& model);

@@ -69,6 +69,10 @@ absl::StatusOr<Model> ReadModel(const std::string& path,
   return ApplyReadOptions(model, options);
 }
 
+void SetFileAccess(FileAccess access) {
+  may_map_files = access == FileAccess::kMap;
+}
+
 absl::Status WriteModel(const Model& model, const std::string& path,
                         const WriteOptions& options) {
   if (path.ends_with('/')) return WriteSavedModelFolder(model, path, options);

@@ -21,6 +21,10 @@ Attrs = dict[str, Any]
 BFLOAT16 = tf.bfloat16.as_numpy_dtype
 
 
+def array(dtype: type, values: object) -> Any:
+    return np.array(values, dtype)
+
+
 def real(*shape: int, dtype: Any = np.float32, low: float = -2) -> Any:
     return np.asarray(np.round(random.uniform(low, 2, shape) * 16) / 16).astype(dtype)
 
@@ -66,7 +70,7 @@ def channels_first(name: str, image: Any, rest: tuple[Any, ...] = (), **attrs: A
 
 
 def elementwise() -> Iterator[Case]:
-    edges = np.float32([0, -0.5, 2.5, -3, 90, -90, np.inf, np.nan])
+    edges = array(np.float32, [0, -0.5, 2.5, -3, 90, -90, np.inf, np.nan])
     for name in [
         "Abs",
         "Neg",
@@ -152,7 +156,7 @@ def elementwise() -> Iterator[Case]:
         "Less",
         "Xlogy",
     ]:
-        yield op(name, real(2, 1, 2), real(2, 1, low=0.2) * np.float32([[1], [-1]]) ** 2)
+        yield op(name, real(2, 1, 2), real(2, 1, low=0.2) * array(np.float32, [[1], [-1]]) ** 2)
     for name in [
         "Div",
         "FloorDiv",
@@ -162,7 +166,7 @@ def elementwise() -> Iterator[Case]:
         "Minimum",
         "RightShift",
     ]:
-        yield op(name, np.int32([7, -7, 7, -7, 5]), np.int32([2, 2, -2, -2, -1]))
+        yield op(name, array(np.int32, [7, -7, 7, -7, 5]), array(np.int32, [2, 2, -2, -2, -1]))
     for name in [
         "Div",
         "FloorMod",
@@ -173,19 +177,19 @@ def elementwise() -> Iterator[Case]:
         "RightShift",
         "Sub",
     ]:
-        yield op(name, np.uint8([200, 3, 255]), np.uint8([100, 250, 2]))
+        yield op(name, array(np.uint8, [200, 3, 255]), array(np.uint8, [100, 250, 2]))
     for name in ("Abs", "Sign", "Invert", "PopulationCount", "Relu"):
-        yield op(name, np.int16([-5, 0, 9]))
+        yield op(name, array(np.int16, [-5, 0, 9]))
     yield op("Pow", whole(4), whole(4, low=0, high=4))
-    yield op("MulNoNan", np.float32([np.inf, 2]), np.float32([0, 2]))
+    yield op("MulNoNan", array(np.float32, [np.inf, 2]), array(np.float32, [0, 2]))
     yield op("Select", np.array([True, False]), whole(2, 3), whole(2, 3))
     yield op("Select", np.bool_(False), real(2), real(2))
     yield op("SelectV2", np.array([[True], [False]]), real(3), real())
     yield op("ClipByValue", whole(4), whole(4, high=0), whole(4, low=0))
     yield op("BiasAdd", real(1, 2, 2, 3), real(2), data_format="NCHW")
     yield op("Bucketize", real(5), boundaries=[-1.0, 0.0, 0.5])
-    yield op("Bitcast", np.int32([1 << 30]), type=tf.float32)
-    yield op("Cast", np.float32([1.9999, -3.3]), DstT=tf.bfloat16, Truncate=True)
+    yield op("Bitcast", array(np.int32, [1 << 30]), type=tf.float32)
+    yield op("Cast", array(np.float32, [1.9999, -3.3]), DstT=tf.bfloat16, Truncate=True)
     kinds = (np.bool_, np.uint8, np.int8, np.uint32, np.float16, np.float64, np.complex64)
     for source, target in itertools.permutations(kinds, 2):
         yield op("Cast", np.array([0, 100.5]).astype(source), DstT=tf.as_dtype(target))
@@ -199,11 +203,11 @@ def reductions() -> Iterator[Case]:
         yield op(name, whole(2, 3, 2, dtype=dtype, low=0, high=4), rest=([0, -1],), keep_dims=True)
     for name in ["Sum", "Mean", "Prod", "EuclideanNorm"]:
         yield op(name, both(2, 2), rest=(1,))
-    yield op("Mean", np.int8([100, 100, -7]), rest=(0,))
+    yield op("Mean", array(np.int8, [100, 100, -7]), rest=(0,))
     yield op("Max", real(0, 2), rest=(0,))
     yield op("All", whole(3, 2) > -5, rest=(1,))
     yield op("Any", whole(3, 2) > 5, rest=([0, 1],))
-    yield op("ArgMax", np.uint8([[0, 0], [200, 3]]), rest=(1,))
+    yield op("ArgMax", array(np.uint8, [[0, 0], [200, 3]]), rest=(1,))
     yield op("ArgMin", whole(3, 4, low=0, high=2), rest=(0,), output_type=tf.int32)
     yield op("Softmax", real(2, 3) * 60)
     yield op("LogSoftmax", real(3, dtype=np.float64))
@@ -211,7 +215,7 @@ def reductions() -> Iterator[Case]:
     for name, exclusive, reverse in itertools.product(("Cumsum", "Cumprod"), flags, flags):
         yield op(name, real(2, 3), rest=(-1,), exclusive=exclusive, reverse=reverse)
     yield op("Cumsum", whole(4), rest=(0,))
-    yield op("TopKV2", np.float32([[1, -np.inf, 1, np.inf], [0, 0, 0, 0]]), rest=(4,))
+    yield op("TopKV2", array(np.float32, [[1, -np.inf, 1, np.inf], [0, 0, 0, 0]]), rest=(4,))
     yield op("TopKV2", whole(5, dtype=np.uint8, low=0, high=256), np.int32(2))
     yield op("L2Loss", real(2, 2))
 
@@ -307,7 +311,7 @@ def layout() -> Iterator[Case]:
     x = whole(2, 3, 4)
     yield op("Reshape", x, rest=([-1, 3],))
     yield op("Reshape", real(0, 4), rest=([0, -1],))
-    yield op("Reshape", real(1, 1), rest=(np.int32([]),))
+    yield op("Reshape", real(1, 1), rest=(array(np.int32, []),))
     yield case("Reshape", lambda x, n: tf.reshape(x, [n, 2, -1]), x, np.int32(4))
     yield op("ExpandDims", x, rest=(-2,))
     yield op("Squeeze", real(2, 1), axis=[-1])
@@ -335,7 +339,7 @@ def layout() -> Iterator[Case]:
     yield op("Tile", whole(2, 1) > 0, rest=([2, 3],))
     yield op("BroadcastTo", real(2, 1), rest=([2, 2, 3],))
     yield op("ReverseV2", x, rest=([0, -1],))
-    yield op("ReverseSequence", real(2, 3), np.int32([2, 3]), seq_dim=1)
+    yield op("ReverseSequence", real(2, 3), array(np.int32, [2, 3]), seq_dim=1)
     yield op("Roll", x, rest=([2, -7, 1], [1, 2, 1]))
     yield op("MatrixBandPart", whole(3, 4), np.int64(1), np.int64(0))
     yield op("SpaceToDepth", whole(1, 2, 4, 2), block_size=2)
@@ -350,7 +354,9 @@ def layout() -> Iterator[Case]:
     yield case(
         "Weights", lambda x: x + np.arange(300, dtype=np.float32)[::50] * tf.range(300.0)[7], real()
     )
-    yield case("Weights", lambda i: tf.gather(np.arange(2000) % 3 == 0, i), np.int32([3, 1999]))
+    yield case(
+        "Weights", lambda i: tf.gather(np.arange(2000) % 3 == 0, i), array(np.int32, [3, 1999])
+    )
     yield case("Weights", lambda i: tf.gather(np.arange(2000, dtype=np.uint8), i), np.int32(1000))
 
 
@@ -358,8 +364,10 @@ def gathers() -> Iterator[Case]:
     x = whole(2, 3, 2)
     yield op("GatherV2", x, whole(2, 2, low=0, high=3), rest=(-2,))
     yield op("GatherV2", x, whole(2, 1, dtype=np.int64, low=0, high=2), rest=(2,), batch_dims=1)
-    yield case("GatherNd", lambda x, i: tf.gather_nd(x, tf.stack([i, i], -1)), x, np.int32([1, 0]))
-    rows = np.int32([1, 0, 1])
+    yield case(
+        "GatherNd", lambda x, i: tf.gather_nd(x, tf.stack([i, i], -1)), x, array(np.int32, [1, 0])
+    )
+    rows = array(np.int32, [1, 0, 1])
     yield case("ScatterNd", lambda i, x: tf.scatter_nd(i[:, None], x, [3, 2]), rows, real(3, 2))
     for name in ("Update", "Add", "Sub", "Max", "Min"):
         build = op("TensorScatter" + name)[1]
@@ -367,8 +375,8 @@ def gathers() -> Iterator[Case]:
             name, lambda x, i, y, b=build: b(x, tf.stack([i, i], 1), y), x, rows[:2], whole(2, 2)
         )
     for name in ("Sum", "Prod", "Max", "Min"):
-        yield op("UnsortedSegment" + name, real(4, 2), np.int32([2, 0, 2, -1]), rest=(3,))
-    yield op("OneHot", np.uint8([200, 1]), np.int32(3), rest=(2.0, -1.0), axis=0)
+        yield op("UnsortedSegment" + name, real(4, 2), array(np.int32, [2, 0, 2, -1]), rest=(3,))
+    yield op("OneHot", array(np.uint8, [200, 1]), np.int32(3), rest=(2.0, -1.0), axis=0)
 
 
 def quantization() -> Iterator[Case]:
@@ -446,7 +454,7 @@ def control() -> Iterator[Case]:
         yield case("Case", choose, np.int32(index), real(2))
     for count in (0, 2):
         yield case("While", grow, np.int32(count), real(2))
-    yield case("Nested", nested, np.float32([[1, 2, 3], [-1, 2, 3]]))
+    yield case("Nested", nested, array(np.float32, [[1, 2, 3], [-1, 2, 3]]))
     yield case("Stack", stack, real(2))
     yield case("Assert", guarded, real(2))
 
@@ -478,20 +486,20 @@ def corners() -> Iterator[Case]:
     kernel = np.ones((2, 2, 1, 1), np.float32)
     yield case("Transposed", lambda x: transposed([1, 1, 3, 1], kernel, x), real(1, 0, 2, 1))
     yield case(
-        "TopKV2", lambda x: tf.reduce_sum(tf.math.top_k(x, 3)[1]), np.float32([1, np.nan, 2])
+        "TopKV2", lambda x: tf.reduce_sum(tf.math.top_k(x, 3)[1]), array(np.float32, [1, np.nan, 2])
     )
     yield op("Range", np.int64(-(2**62) - 5), np.int64(2**62 + 5), np.int64(2**62))
     for name in ("Asin", "Acos"):
-        yield op(name, np.complex64([2, -4]))
+        yield op(name, array(np.complex64, [2, -4]))
     for name, dtype in itertools.product(("FloorDiv", "TruncateDiv"), (np.float16, BFLOAT16)):
         divide, tenths = op(name)[1], (np.arange(1, 20) / 10).astype(dtype)
         yield case(name, lambda x, f=divide: tf.cast(f(x, x[0]), tf.int32), tenths)
-    ties = np.float32([1 + 2**-8, 1 + 3 * 2**-8, -1.004, 3.4e38, np.inf, np.nan, 0])
+    ties = array(np.float32, [1 + 2**-8, 1 + 3 * 2**-8, -1.004, 3.4e38, np.inf, np.nan, 0])
     yield case("Cast", lambda x: tf.cast(tf.cast(x, tf.bfloat16), tf.float32), ties)
     for attrs in ({}, {"align_corners": True}, {"half_pixel_centers": True}):
         yield op("ResizeBicubic", real(1, 3, 5, 1), rest=([7, 3],), **attrs)
-    values = np.int32([[0, 2, 2], [1, 7, 1]])
-    yield op("DenseBincount", values, rest=(3, np.float32([])), binary_output=True)
+    values = array(np.int32, [[0, 2, 2], [1, 7, 1]])
+    yield op("DenseBincount", values, rest=(3, array(np.float32, [])), binary_output=True)
     yield op("DenseBincount", values, np.int32(3), real(2, 3))
     yield op("DenseBincount", values[0], np.int32(3), whole(0))
     yield op("Bincount", values, np.int32(3), real(2, 3))
@@ -500,9 +508,11 @@ def corners() -> Iterator[Case]:
         return tf.TensorArray(tf.float32, 3, dynamic_size=True).scatter(at, x)
 
     v1.enable_control_flow_v2()
-    yield case("Scatter", lambda x, at: scattered(x, at).stack(), real(2, 2), np.int32([3, 0]))
     yield case(
-        "Concat", lambda x, at: scattered(x, at).concat(), real(3, 2, 2), np.int32([1, 2, 0])
+        "Scatter", lambda x, at: scattered(x, at).stack(), real(2, 2), array(np.int32, [3, 0])
+    )
+    yield case(
+        "Concat", lambda x, at: scattered(x, at).concat(), real(3, 2, 2), array(np.int32, [1, 2, 0])
     )
 
 

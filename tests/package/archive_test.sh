@@ -9,6 +9,9 @@ fail() {
   exit 1
 }
 
+# The sanitizers' build is never shipped.
+[[ -n ${ASAN_OPTIONS:-} || $(stat -Lc %s "$1") -lt $((25 << 20)) ]] || fail "it takes 25 MiB or more"
+
 mkdir "$TEST_TMPDIR/unpacked"
 tar -xzf "$1" -C "$TEST_TMPDIR/unpacked"
 top=$(ls "$TEST_TMPDIR/unpacked")

@@ -11,47 +11,14 @@ from pathlib import Path
 
 import completions
 import licences
+from bundle import Bundle
 
 # Apart from lib/, where an installed libstdc++ would take the place of the system's.
 PRIVATE_LIBRARIES = "lib/graphlift"
 
 
-class Release:
+class Release(Bundle):
     """The top folder of the archive, while it is being filled."""
-
-    def __init__(self, folder: Path, toolchain: Path) -> None:
-        self.folder = folder
-        self.toolchain = toolchain
-
-    def run(self, tool: str, *arguments: str | Path) -> str:
-        return subprocess.check_output([self.toolchain / "bin" / tool, *arguments], text=True)
-
-    def place(self, name: str) -> Path:
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path
-
-    def add_binary(self, source: Path, name: str, search_path: str) -> list[str]:
-        """Returns the names of the shared libraries that it needs."""
-        copy = self.place(name)
-        shutil.copyfile(source, copy)
-        copy.chmod(0o755)
-        self.run("strip", "--strip-unneeded", copy)
-        # An RPATH, unlike a RUNPATH, also wins over LD_LIBRARY_PATH.
-        self.run("patchelf", "--force-rpath", "--set-rpath", search_path, copy)
-        return self.run("patchelf", "--print-needed", copy).split()
-
-    def add_program(self, program: Path) -> set[str]:
-        """Returns the libraries that were bundled with it: all but the C library's."""
-        bundled: set[str] = set()
-        needed = self.add_binary(program, "bin/graphlift", f"$ORIGIN/../{PRIVATE_LIBRARIES}")
-        while needed:
-            name = needed.pop()
-            source = self.toolchain / "lib" / name
-            if name not in bundled and source.exists():
-                bundled.add(name)
-                needed += self.add_binary(source, f"{PRIVATE_LIBRARIES}/{name}", "$ORIGIN")
-        return bundled
 
     def add_library(self, name: str, objects: list[Path]) -> None:
         # Appending keeps objects that have the same name.
@@ -118,7 +85,7 @@ def read_versions(program: Path, toolchain: Path) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for flag in ("--toolchain", "--environment", "--output", "--program"):
+    for flag in ("--toolchain", "--environment", "--output", "--program", "--plugin"):
         parser.add_argument(flag, type=Path, required=True)
     for flag in ("--headers", "--objects", "--matcher-objects"):
         parser.add_argument(flag, type=Path, nargs="+", required=True)
@@ -128,7 +95,10 @@ def main() -> None:
     values = read_versions(flags.program, flags.toolchain)
     with tempfile.TemporaryDirectory() as folder:
         release = Release(Path(folder), flags.toolchain)
-        bundled = " ".join(sorted(release.add_program(flags.program)))
+        bundled = " ".join(release.add_binary(flags.program, "bin/graphlift", PRIVATE_LIBRARIES))
+        # The plug-in must share these with the mlir-opt that loads it.
+        of_host = ("libLLVM", "libMLIR")
+        release.add_binary(flags.plugin, "lib/graphlift_plugin.so", PRIVATE_LIBRARIES, of_host)
         values["ABSEIL_LIBRARIES"] = " ".join(re.findall(r"libabsl_(\w+)", bundled))
         values["MLIR_LIBRARIES"] = " ".join(re.findall(r"-l(MLIR\w+)", " ".join(flags.link_flag)))
         release.add_library("graphlift", flags.objects)

@@ -34,5 +34,5 @@ def describe(name: str, toolchain: Path) -> str:
     return "\n".join([f"==== {name} {record['version']}: {record['license']}\n", *texts])
 
 
-def collect(toolchain: Path) -> str:
-    return "\n".join(describe(name, toolchain) for name in PACKAGES)
+def collect(toolchain: Path, *more_packages: str) -> str:
+    return "\n".join(describe(name, toolchain) for name in [*PACKAGES, *more_packages])

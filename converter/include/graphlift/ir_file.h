@@ -52,6 +52,9 @@ absl::Status WriteIr(mlir::ModuleOp module, const std::string& path,
 // The same into memory, with the weights inline.
 absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module,
                                         IrFormat format = IrFormat::kText);
+// For the weights as numbers. It fails for `kExternal`.
+absl::StatusOr<std::string> SerializeIr(mlir::ModuleOp module, IrFormat format,
+                                        WeightStorage weights);
 
 struct LoadOptions {
   ReadOptions read;  // Its handler receives all warnings.
@@ -59,11 +62,22 @@ struct LoadOptions {
   // Lets `LoadModel` take MLIR whose constants were printed without their data.
   // Those have just a type and a shape, so the model is only fit to look at.
   bool allow_elided = false;
+  // If not, refuses bytecode that lacks our checksum, such as another tool's.
+  // MLIR's reader may fault on a damaged file.
+  bool trust_bytecode = true;
+  // Has `LoadModel` warn of the first errors that `Check` would find in MLIR,
+  // with their lines.
+  bool warn_of_problems = false;
 };
 
 // Reads a model, or reads MLIR and exports it.
 absl::StatusOr<Model> LoadModel(const std::string& path,
                                 const LoadOptions& options = {});
+
+// The same for the content of a file. Messages call the input `name`.
+absl::StatusOr<Model> LoadModelFromMemory(std::string bytes,
+                                          const LoadOptions& options = {},
+                                          const std::string& name = "<memory>");
 
 struct LoadedModule {
   mlir::OwningOpRef<mlir::ModuleOp> module;

@@ -70,7 +70,7 @@ absl::StatusOr<mlir::Value> Captures::Find(int id) {
 absl::Status Captures::ReadKeys() {
   ASSIGN_OR_RETURN(const Checkpoint checkpoint, stored_.checkpoint());
   ASSIGN_OR_RETURN(const CheckpointTensor objects,
-                   checkpoint.Read("_CHECKPOINTABLE_OBJECT_GRAPH"));
+                   checkpoint.Read(kObjectGraphKey));
   proto::TrackableObjectGraph keys;
   for (const std::string& bytes : objects.values.strings)
     RETURN_IF_ERROR(MergeWire(bytes, /*depth=*/0, keys));

@@ -41,6 +41,20 @@ absl::StatusOr<Model> ReadModel(const std::string& path,
 absl::StatusOr<Model> SelectFromModel(const Model& model,
                                       const ReadOptions& options);
 
+// Applies all of `options` but `kind`, and so opens a checkpoint too.
+absl::StatusOr<Model> ApplyReadOptions(const Model& model,
+                                       const ReadOptions& options);
+
+enum class FileAccess {
+  kMap,
+  // For a program that goes on while its inputs may be overwritten, which would
+  // change a mapped model or end the process with SIGBUS.
+  kCopy,
+};
+
+// Sets how every later read of the process gets at a file; at first `kMap`.
+void SetFileAccess(FileAccess access);
+
 struct WriteOptions {
   // Overrides the encoding that the path's extension stands for.
   std::optional<Encoding> encoding;

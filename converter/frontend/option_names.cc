@@ -1,4 +1,4 @@
-#include "converter/cli/option_names.h"
+#include "converter/frontend/option_names.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 
-namespace graphlift::cli {
+namespace graphlift::frontend {
 namespace {
 
 struct Spelling {
@@ -97,4 +97,4 @@ std::string NameFlags(std::string_view message) {
   return named;
 }
 
-}  // namespace graphlift::cli
+}  // namespace graphlift::frontend

@@ -1,4 +1,4 @@
-#include "converter/cli/side_folders.h"
+#include "converter/frontend/side_folders.h"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 
 #include "llvm/Support/MemoryBuffer.h"
 
-namespace graphlift::cli {
+namespace graphlift::frontend {
 namespace {
 
 namespace fs = ::std::filesystem;
@@ -46,4 +46,4 @@ bool HaveSameFiles(const fs::path& left, const fs::path& right,
          });
 }
 
-}  // namespace graphlift::cli
+}  // namespace graphlift::frontend

@@ -1,0 +1,12 @@
+// The pass `lower-to-linalg`: what `import --dialect=linalg` does, in place.
+
+#ifndef GRAPHLIFT_PLUGIN_LOWER_TO_LINALG_H_
+#define GRAPHLIFT_PLUGIN_LOWER_TO_LINALG_H_
+
+namespace graphlift::plugin {
+
+void RegisterLowerToLinalg();
+
+}  // namespace graphlift::plugin
+
+#endif  // GRAPHLIFT_PLUGIN_LOWER_TO_LINALG_H_
