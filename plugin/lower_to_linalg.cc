@@ -37,13 +37,15 @@ class LowerToLinalg
     return "Freezes a TensorFlow model and lowers it to MLIR's own dialects";
   }
   void getDependentDialects(mlir::DialectRegistry& registry) const override {
-    RegisterDialects(registry);
+    if (has_dialects) RegisterDialects(registry);
   }
 
  private:
   using Text = Option<std::string>;
 
   absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Lower() {
+    if (!has_dialects)
+      return absl::FailedPreconditionError("also give --load-dialect-plugin");
     const WarningHandler warn = [&](std::string_view warning) {
       mlir::emitWarning(mlir::UnknownLoc::get(&getContext()),
                         AsDiagnostic(warning, "warning: "));

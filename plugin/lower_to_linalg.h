@@ -5,6 +5,9 @@
 
 namespace graphlift::plugin {
 
+// Whether the host parses with our dialects. They cannot be added afterwards.
+inline bool has_dialects = false;
+
 void RegisterLowerToLinalg();
 
 }  // namespace graphlift::plugin

@@ -12,6 +12,7 @@ extern "C" mlir::DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
           graphlift::GetVersions().program.data(),
           [](mlir::DialectRegistry* registry) {
             graphlift::RegisterDialects(*registry);
+            graphlift::plugin::has_dialects = true;
           }};
 }
 

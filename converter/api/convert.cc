@@ -72,6 +72,12 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
                 "`variables` and the option `checkpoint`"),
         model.source().path);
   }
+  if (!options.lift_variables && model.source().checkpoint && options.warn) {
+    options.warn(FormatWarning(
+        model.source().path,
+        "with the option `lift_variables` set to false, the IR does not hold "
+        "the values that the model carries"));
+  }
   ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
                    ImportModel(model, options.ops, options.warn, context));
   if (options.infer_shapes) {

@@ -170,7 +170,8 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
     if (kind != ModuleKind::kTfg) {
       ASSIGN_OR_RETURN(loaded.module,
                        FromTensorFlowDialect(*loaded.module, kind,
-                                             {.warn = options.read.warn}));
+                                             {.entry = options.entry,
+                                              .warn = options.read.warn}));
     }
     return loaded;
   }

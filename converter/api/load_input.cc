@@ -31,6 +31,7 @@ absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
   ASSIGN_OR_RETURN(const Model model,
                    Export(*module, {.ops = options.ops,
                                     .assume_verified = true,
+                                    .entry = options.entry,
                                     .warn = options.read.warn}));
   if (options.warn_of_problems)
     WarnOfProblems(*module, {.ops = options.ops}, options.read.warn);
@@ -60,8 +61,8 @@ absl::StatusOr<OwningModule> DecodeTensorFlowIr(const InputFile& input,
   if (!options.trust_bytecode && IsUnsealedBytecode(input.view())) {
     return AtPlace(
         Invalid("this bytecode lacks graphlift's checksum, and MLIR's reader "
-                "may fault on a damaged file; it is read only if you say that "
-                "it is trusted"),
+                "may fault on a damaged file; it is read only with "
+                "the option `trust_bytecode`"),
         input.path);
   }
   // The parsers of Linalg and its kin fault on some text, and give no model.

@@ -13,10 +13,13 @@
 #include "converter/cli/signals.h"
 #include "converter/cli/tensorflow_flags.h"
 #include "graphlift/model.h"
+#include "graphlift/threads.h"
 #include "graphlift/version.h"
 
 namespace graphlift::cli {
 namespace {
+
+constexpr int kMostThreads = 1024;
 
 std::string VersionText() {
   const Versions versions = GetVersions();
@@ -43,6 +46,14 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
       AddInfo(app),   AddDraw(app),    AddOpt(app),       AddFreeze(app),
       AddCheck(app),  AddConvert(app),
   };
+  int threads = 0;
+  for (const Command& command : commands) {
+    command.parser
+        ->add_option("--threads", threads,
+                     "How many threads to use; by default one for each core")
+        ->check(CLI::Range(0, kMostThreads))
+        ->type_name("N");
+  }
   app.footer(
       "Exit status: 0 done, equal or sound, 1 different or unsound, 2 error.");
   AddHelp(app);
@@ -59,6 +70,7 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
   } catch (const CLI::Error& error) {
     return Refuse(DescribeUnknownName(app).value_or(error.what()));
   }
+  const ThreadLimit limit(threads);
   for (const Command& command : commands) {
     if (command.parser->parsed()) return command.run();
   }

@@ -2,15 +2,19 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "converter/cli/command.h"
 #include "converter/cli/flags.h"
+#include "graphlift/threads.h"
 
 namespace graphlift::cli {
 namespace {
@@ -21,7 +25,7 @@ struct Flags {
   InputFlags input;
 };
 
-// A line on a terminal that says which file is being checked.
+// A line on a terminal that says which file is waited for.
 class Progress {
  public:
   Progress(size_t index, size_t count) {
@@ -36,30 +40,35 @@ class Progress {
   bool is_shown_ = isatty(STDERR_FILENO) != 0;
 };
 
-absl::StatusOr<Comparison> Check(const Flags& flags, size_t index,
-                                 LoadOptions options,
-                                 std::vector<std::string>& warnings) {
-  const Progress progress(index, flags.models.size());
+struct Outcome {
+  absl::StatusOr<Comparison> comparison;
+  std::vector<std::string> warnings;
+};
+
+void Check(const std::string& path, IrFormat format, LoadOptions options,
+           Outcome& outcome) {
   options.read.warn = [&](std::string_view warning) {
-    warnings.emplace_back(warning);
+    outcome.warnings.emplace_back(warning);
   };
-  const absl::StatusOr<Model> model =
-      LoadToLookAt(flags.models[index], options);
-  if (!model.ok()) return model.status();
-  return RoundTrip(
-      *model,
-      {.format = flags.format, .ops = options.ops, .warn = options.read.warn});
+  const absl::StatusOr<Model> model = LoadToLookAt(path, options);
+  outcome.comparison = !model.ok()
+                           ? model.status()
+                           : RoundTrip(*model, {.format = format,
+                                                .ops = options.ops,
+                                                .warn = options.read.warn});
 }
 
 absl::StatusOr<ExitStatus> Run(const Flags& flags) {
   const absl::StatusOr<LoadOptions> options = flags.input.Options();
   if (!options.ok()) return options.status();
+  const size_t count = flags.models.size();
+  std::vector<Outcome> outcomes(count);
   size_t different = 0;
   size_t failed = 0;
-  for (size_t index = 0; index < flags.models.size(); ++index) {
-    std::vector<std::string> warnings;
-    const absl::StatusOr<Comparison> comparison =
-        Check(flags, index, *options, warnings);
+  std::optional<Progress> progress(std::in_place, 0, count);
+  const auto report = [&](size_t index) {
+    progress.reset();
+    const auto [comparison, warnings] = std::move(outcomes[index]);
     for (const std::string& warning : warnings) PrintMessage(warning);
     const std::string path = EscapeForDisplay(flags.models[index]);
     std::string line = absl::StrCat("exact    ", path);
@@ -72,11 +81,21 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
       line = absl::StrCat("differs  ", path, ": ",
                           comparison->differences.front().ToString());
     }
-    if (absl::Status status = PrintResult(line + "\n"); !status.ok())
-      return status;
-  }
-  const size_t count = flags.models.size();
-  absl::Status status = PrintResult(
+    absl::Status printed = PrintResult(line + "\n");
+    if (index + 1 < count) progress.emplace(index + 1, count);
+    return printed;
+  };
+  // Standard input goes to the first that names it.
+  std::optional<ThreadLimit> in_turn;
+  if (std::ranges::count(flags.models, "-") > 1) in_turn.emplace(1);
+  absl::Status status = ForEachInOrder(
+      count,
+      [&](size_t index) {
+        Check(flags.models[index], flags.format, *options, outcomes[index]);
+      },
+      report);
+  if (!status.ok()) return status;
+  status = PrintResult(
       absl::StrFormat("%d of %d exact, %d different, %d with errors\n",
                       count - different - failed, count, different, failed));
   if (!status.ok()) return status;

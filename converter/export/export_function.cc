@@ -348,7 +348,7 @@ absl::StatusOr<absl::Cord> ExportFunction(tfg::FuncOp function, int depth,
                 out);
     lowered.clear_signature();
   }
-  RETURN_IF_ERROR(state.WriteNodes(function.getBlock(), speller,
+  RETURN_IF_ERROR(state.WriteNodes(OpsIn(function.getBlock()), speller,
                                    proto::FunctionDef::kNodeDefFieldNumber,
                                    depth + 1, out));
   out.Append(MoveToCord(SerializeDeterministically(lowered)));

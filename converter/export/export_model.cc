@@ -3,11 +3,13 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "converter/export/export_function.h"
 #include "mlir_bridge/graph/module_ops.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/shared_context.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
 
@@ -52,27 +54,43 @@ void LowerVersions(tf_type::VersionAttr version, GraphDef& graph) {
     graph.mutable_versions()->MergeFrom(versions);
 }
 
+absl::Status AppendFunction(tfg::FuncOp function, int depth, const OpTable& ops,
+                            ExportState& state, absl::Cord& library) {
+  absl::StatusOr<absl::Cord> exported =
+      ExportFunction(function, depth, ops, state);
+  absl::Status status = exported.status();
+  status.Update(CheckText(function.getGradient().value_or("")));
+  if (!status.ok())
+    return AtPlace(Within(status, "function", function.getSymName()),
+                   PlaceOf(function));
+  AppendField(proto::FunctionDefLibrary::kFunctionFieldNumber,
+              *std::move(exported), library);
+  return absl::OkStatus();
+}
+
 // Appends the `library` field, and takes it out of `rest`.
 absl::Status ExportLibrary(mlir::ModuleOp module, Hint gradient_order,
                            int depth, const OpTable& ops, ExportState& state,
                            GraphDef& rest, absl::Cord& out) {
+  std::vector<mlir::Operation*> functions;
+  llvm::append_range(functions, module.getOps<tfg::FuncOp>());
   absl::Cord library;
+  RETURN_IF_ERROR(state.WriteRuns(
+      functions, kFunctionsInRun,
+      [&](auto run, ExportState& own, absl::Cord& bytes) -> absl::Status {
+        for (mlir::Operation* function : run) {
+          RETURN_IF_ERROR(AppendFunction(llvm::cast<tfg::FuncOp>(function),
+                                         depth + 1, ops, own, bytes));
+        }
+        return absl::OkStatus();
+      },
+      library));
   google::protobuf::RepeatedPtrField<proto::GradientDef> gradients;
   for (tfg::FuncOp function : module.getOps<tfg::FuncOp>()) {
-    absl::StatusOr<absl::Cord> exported =
-        ExportFunction(function, depth + 1, ops, state);
-    const std::optional<llvm::StringRef> gradient_name = function.getGradient();
-    absl::Status status = exported.status();
-    if (gradient_name) status.Update(CheckText(*gradient_name));
-    if (!status.ok())
-      return AtPlace(Within(status, "function", function.getSymName()),
-                     PlaceOf(function));
-    AppendField(proto::FunctionDefLibrary::kFunctionFieldNumber,
-                *std::move(exported), library);
-    if (gradient_name) {
+    if (const std::optional<llvm::StringRef> name = function.getGradient()) {
       proto::GradientDef& gradient = *gradients.Add();
       gradient.set_function_name(function.getSymName());
-      gradient.set_gradient_func(*gradient_name);
+      gradient.set_gradient_func(*name);
     }
   }
   if (library.empty() && !rest.has_library()) return absl::OkStatus();
@@ -114,8 +132,14 @@ absl::StatusOr<absl::Cord> ExportGraph(mlir::ModuleOp module, int depth,
     LowerVersions(graph.getVersion(), rest);
     InputSpeller speller(graph.getBlock(), ops);
     RETURN_IF_ERROR(speller.AssignNames());
-    RETURN_IF_ERROR(state.WriteNodes(
-        graph.getBlock(), speller, GraphDef::kNodeFieldNumber, depth + 1, out));
+    RETURN_IF_ERROR(state.WriteRuns(
+        OpsIn(graph.getBlock()), kNodesInRun,
+        [&](auto run, ExportState& own, absl::Cord& bytes) {
+          InputSpeller copy = speller;
+          return own.WriteNodes(run, copy, GraphDef::kNodeFieldNumber,
+                                depth + 1, bytes);
+        },
+        out));
   }
   RETURN_IF_ERROR(ExportLibrary(module, hints[hint::kGradientOrder], depth + 1,
                                 ops, state, rest, out));

@@ -7,8 +7,10 @@
 #include <cstdint>
 #include <deque>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/cord.h"
 #include "converter/export/input_speller.h"
@@ -22,15 +24,25 @@ struct ExportState {
   const WarningHandler& warn;
   NodeWriter nodes;
 
-  // Appends each node of `body` to `out`, as the field `number` at `depth`.
-  absl::Status WriteNodes(mlir::Block& body, InputSpeller& speller, int number,
-                          int depth, absl::Cord& out);
+  // Appends each node among `ops` to `out`, as the field `number` at `depth`.
+  absl::Status WriteNodes(absl::Span<mlir::Operation* const> ops,
+                          InputSpeller& speller, int number, int depth,
+                          absl::Cord& out);
+
+  using WriteRun = absl::FunctionRef<absl::Status(
+      absl::Span<mlir::Operation* const>, ExportState&, absl::Cord&)>;
+  // Appends what `write` gives for each run of `length` ops. The runs go side
+  // by side, each with a state of its own.
+  absl::Status WriteRuns(const std::vector<mlir::Operation*>& ops,
+                         size_t length, WriteRun write, absl::Cord& out);
 
   // Warns of those `attrs` of `op` that `is_exported` does not know.
   void WarnOfDropped(
       mlir::Operation* op, mlir::DictionaryAttr attrs,
       llvm::function_ref<bool(llvm::StringRef)> is_exported) const;
 };
+
+std::vector<mlir::Operation*> OpsIn(mlir::Block& block);
 
 // Puts `items` in the order in which the hint `names` lists them, with those
 // that it does not list at the end. Items of one name keep their order.

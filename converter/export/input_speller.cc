@@ -120,14 +120,14 @@ absl::Status InputSpeller::AssignNames() {
       taken.Insert(name);
   }
   for (const auto& [owner, stem] : unnamed)
-    made_up_names_[owner] = taken.Take(stem);
+    (*made_up_names_)[owner] = taken.Take(stem);
   return absl::OkStatus();
 }
 
 std::string_view InputSpeller::NameOf(mlir::Operation* node) const {
   auto name = llvm::dyn_cast_if_present<mlir::StringAttr>(
       node->getDiscardableAttr(name_attr_));
-  if (!name) name = made_up_names_.lookup(node);
+  if (!name) name = made_up_names_->lookup(node);
   return name ? name.getValue() : "";
 }
 
@@ -139,7 +139,7 @@ std::string_view InputSpeller::NameOf(mlir::Value value) const {
   auto name = function.getDataArgumentAttrs(index).getAs<mlir::StringAttr>(
       tfg::kArgNameAttr);
   if (!name)
-    name = made_up_names_.lookup(
+    name = made_up_names_->lookup(
         function.getDataArgument(index).getAsOpaquePointer());
   return name ? name.getValue() : "";
 }

@@ -4,6 +4,7 @@
 #ifndef GRAPHLIFT_CONVERTER_EXPORT_INPUT_SPELLER_H_
 #define GRAPHLIFT_CONVERTER_EXPORT_INPUT_SPELLER_H_
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,7 +56,9 @@ class InputSpeller {
   const OpTable& ops_;
   Form form_;
   mlir::StringAttr name_attr_;
-  llvm::DenseMap<const void*, mlir::StringAttr> made_up_names_;
+  // Copies share them.
+  using Names = llvm::DenseMap<const void*, mlir::StringAttr>;
+  std::shared_ptr<Names> made_up_names_ = std::make_shared<Names>();
   llvm::DenseMap<mlir::OperationName, const OpInfo*> known_ops_;
   llvm::DenseMap<mlir::Operation*, std::optional<ArgLayout>> layouts_;
   // Never shrinks, so that strings are reused.

@@ -46,6 +46,7 @@ constexpr Spelling kSpellings[] = {
     {"the option `signature`", "--signature"},
     {"the option `splat_weights`", "--splat-weights"},
     {"the option `tags`", "--tags"},
+    {"the option `trust_bytecode`", "trusted=True"},  // Python alone lacks it.
     {"the option `upgrade_legacy`", "--upgrade-legacy"},
     {"the option `variables`", "--variables"},
     {"the option `weights`", "--weights"},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -18,6 +19,7 @@
 #include "mlir_bridge/io/read_limits.h"
 #include "mlir_bridge/io/strings.h"
 #include "proto/base/status.h"
+#include "proto/base/threads.h"
 
 namespace graphlift {
 namespace {
@@ -71,7 +73,17 @@ std::optional<absl::Cord> DecodeTensorData(std::string_view digits) {
   if (bytes == nullptr) return std::nullopt;
   if (size >= kHugePage)
     madvise(bytes.get(), llvm::alignDown(size, kHugePage), MADV_HUGEPAGE);
-  if (!DecodeHex(digits, bytes.get())) return std::nullopt;
+  std::atomic<bool> is_hex = true;
+  MakeInOrder(
+      llvm::divideCeil(size, kHugePage),
+      [&](size_t page) {
+        if (!DecodeHex(digits.substr(2 * page * kHugePage, 2 * kHugePage),
+                       bytes.get() + page * kHugePage))
+          is_hex = false;
+      },
+      [](size_t) { return absl::OkStatus(); })
+      .IgnoreError();
+  if (!is_hex) return std::nullopt;
   const std::string_view view(bytes.get(), size);
   return absl::MakeCordFromExternal(view, [owner = std::move(bytes)] {});
 }

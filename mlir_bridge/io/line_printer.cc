@@ -2,33 +2,34 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Allocator.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/io/strings.h"
 #include "mlir_bridge/io/value_names.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/shared_context.h"
 
 namespace graphlift {
 namespace {
 
 constexpr int kLineWidth = 100;
-// Small enough to stay in the cache between being printed and being written.
-constexpr size_t kPieceSize = 256 << 10;
 
 class LinePrinter {
  public:
   LinePrinter(mlir::MLIRContext* context, const mlir::OpPrintingFlags& flags,
               absl::FunctionRef<void(std::string_view)> write)
-      : is_generic_(flags.shouldPrintGenericOpForm()),
+      : flags_(flags),
+        is_generic_(flags.shouldPrintGenericOpForm()),
         write_(write),
         state_(context, flags),
         name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
@@ -168,25 +169,49 @@ class LinePrinter {
       out_.append(" ").append(TextOf(written));
   }
 
-  template <typename Print>
-  void PrintOps(mlir::Operation* owner, Print print) {
-    indent_ += 2;
-    for (mlir::Operation& op : owner->getRegion(0).front()) {
-      if (out_.size() >= kPieceSize) {
-        write_(out_);
-        out_.clear();
-      }
+  void PrintRun(absl::Span<mlir::Operation* const> ops) {
+    for (mlir::Operation* op : ops) {
       NewLine();
-      print(op);
+      names_ == nullptr ? PrintOwner(op) : PrintOp(op);
     }
+  }
+
+  // Gives each run a printer of its own.
+  void PrintRuns(const std::vector<mlir::Operation*>& ops, size_t length) {
+    if (ops.size() <= length) return PrintRun(ops);
+    write_(std::exchange(out_, {}));
+    mlir::MLIRContext* context = name_attr_.getContext();
+    const auto print = [&](absl::Span<mlir::Operation* const> run) {
+      std::string text;
+      const auto append = [&](std::string_view part) { text += part; };
+      LinePrinter printer(context, flags_, append);
+      printer.names_ = names_;
+      printer.indent_ = indent_;
+      printer.PrintRun(run);
+      return text.empty() ? std::move(printer.out_) : text + printer.out_;
+    };
+    MapRunsIn(context, ops, length, print, [&](const std::string& text) {
+      write_(text);
+      return absl::OkStatus();
+    }).IgnoreError();
+  }
+
+  void PrintOps(mlir::Operation* owner) {
+    indent_ += 2;
+    std::vector<mlir::Operation*> ops;
+    for (mlir::Operation& op : owner->getRegion(0).front()) {
+      // The graph comes first, and has runs of its own.
+      ops.empty() && llvm::isa<tfg::GraphOp>(op) ? PrintRun({&op})
+                                                 : ops.push_back(&op);
+    }
+    PrintRuns(ops, names_ == nullptr ? kFunctionsInRun : kNodesInRun);
     indent_ -= 2;
     NewLine();
   }
 
-  template <typename Print>
-  void PrintBody(mlir::Operation* owner, Print print) {
+  void PrintBody(mlir::Operation* owner) {
     out_ += " {";
-    PrintOps(owner, print);
+    PrintOps(owner);
     out_ += '}';
     PrintLocation(owner);
   }
@@ -201,7 +226,7 @@ class LinePrinter {
       out_.append(": ").append(TextOf(argument.getType()));
     });
     out_ += "):";
-    PrintOps(owner, [&](mlir::Operation& inner) { PrintOp(&inner); });
+    PrintOps(owner);
     out_ += "})";
     PrintAttrs(" {", owner->getAttrDictionary().getValue());
     out_ += " : () -> ()";
@@ -214,20 +239,24 @@ class LinePrinter {
       out_ += " attributes ";
       PrintWrapped(attrs);
     }
-    PrintBody(module, [&](mlir::Operation& op) {
-      if (const auto nested = llvm::dyn_cast<mlir::ModuleOp>(op))
-        return PrintModule(nested, nested->getAttrDictionary());
-      names_.emplace(&op);
-      if (is_generic_) return PrintGenericOwner(&op);
-      if (auto graph = llvm::dyn_cast<tfg::GraphOp>(op)) {
-        out_.append("tfg.graph ").append(TextOf(graph.getVersion()));
-        PrintAttrs(" attributes {",
-                   graph->getDiscardableAttrDictionary().getValue());
-      } else {
-        PrintFunctionHeader(llvm::cast<tfg::FuncOp>(op));
-      }
-      PrintBody(&op, [&](mlir::Operation& inner) { PrintOp(&inner); });
-    });
+    PrintBody(module);
+  }
+
+  // An op of a module.
+  void PrintOwner(mlir::Operation* owner) {
+    if (const auto nested = llvm::dyn_cast<mlir::ModuleOp>(owner))
+      return PrintModule(nested, nested->getAttrDictionary());
+    const ValueNames names(owner);
+    const llvm::SaveAndRestore in_body(names_, &names);
+    if (is_generic_) return PrintGenericOwner(owner);
+    if (auto graph = llvm::dyn_cast<tfg::GraphOp>(owner)) {
+      out_.append("tfg.graph ").append(TextOf(graph.getVersion()));
+      PrintAttrs(" attributes {",
+                 graph->getDiscardableAttrDictionary().getValue());
+    } else {
+      PrintFunctionHeader(llvm::cast<tfg::FuncOp>(owner));
+    }
+    PrintBody(owner);
   }
 
   void PrintFunctionHeader(tfg::FuncOp function) {
@@ -362,6 +391,7 @@ class LinePrinter {
     PrintTypesOf(data);
   }
 
+  const mlir::OpPrintingFlags& flags_;
   bool is_generic_;
   absl::FunctionRef<void(std::string_view)> write_;
   mlir::AsmState state_;
@@ -369,7 +399,7 @@ class LinePrinter {
   mlir::StringAttr device_attr_;
   llvm::BumpPtrAllocator allocator_;
   llvm::DenseMap<const void*, llvm::StringRef> texts_;
-  std::optional<ValueNames> names_;  // Of the body that is being printed.
+  const ValueNames* names_ = nullptr;  // Null outside a graph or a function.
   int indent_ = 0;
   std::string out_;
 };

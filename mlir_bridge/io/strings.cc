@@ -52,10 +52,15 @@ std::optional<std::string> ParseStringLiteral(std::string_view literal) {
 }
 
 void AppendStringLiteral(std::string_view value, std::string& out) {
-  llvm::raw_string_ostream stream(out);
-  stream << '"';
-  llvm::printEscapedString(value, stream);
-  stream << '"';
+  // LLVM writes a character at a time, and most strings need no escape.
+  const size_t plain = llvm::StringRef(value).find_if(
+      [](char c) { return c == '"' || c == '\\' || !llvm::isPrint(c); });
+  out.append("\"").append(value.substr(0, plain));
+  if (plain != std::string_view::npos) {
+    llvm::raw_string_ostream stream(out);
+    llvm::printEscapedString(value.substr(plain), stream);
+  }
+  out += '"';
 }
 
 bool IsBareIdentifier(std::string_view name) {

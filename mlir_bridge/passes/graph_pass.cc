@@ -14,7 +14,8 @@ namespace graphlift::passes {
 
 void GraphPass::runOnOperation() {
   Report report;
-  const mlir::Location place = getOperation().getLoc();
+  const mlir::Location place = JoinLocation(
+      {.place = SplitLocation(getOperation().getLoc()).place}, &getContext());
   const std::string pass = "pass " + Quoted(getArgument()) + ": ";
   failure_ = Within(Run(report), "pass", getArgument());
   if (!failure_.ok()) {

@@ -2,9 +2,9 @@
 
 include "mlir/Pass/PassBase.td"
 
-class GraphPass<string argument> : PassBase<argument, "::graphlift::passes::GraphPass"> {
-  let dependentDialects = ["::graphlift::tfg::TfgDialect"];
-}
+// None depends on `tfg`, which a module of it has loaded. Loading it for one that was parsed
+// without it would change its ops underfoot.
+class GraphPass<string argument> : PassBase<argument, "::graphlift::passes::GraphPass">;
 
 def AddDefaultAttrs : GraphPass<"add-default-attrs"> {
   let summary = "Spells out attributes left at their defaults";

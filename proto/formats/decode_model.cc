@@ -18,6 +18,7 @@
 #include "proto/formats/model_message.h"
 #include "proto/formats/sniff.h"
 #include "proto/formats/text_proto.h"
+#include "proto/formats/text_runs.h"
 #include "proto/formats/wire_survey.h"
 
 namespace graphlift {
@@ -90,6 +91,9 @@ absl::StatusOr<std::string> TextToWire(const InputFile& input,
                                        const Descriptor& type,
                                        const WarningHandler& warn) {
   if (start.is_json) return JsonToWire(input.view(), input.path, type);
+  if (&type == proto::GraphDef::descriptor()) {
+    if (auto wire = ParseGraphInRuns(input.view())) return *std::move(wire);
+  }
   google::protobuf::Arena arena;
   google::protobuf::Message& message = NewMessage(type, arena);
   RETURN_IF_ERROR(ParseTextProto(input.view(), input.path, warn, message));

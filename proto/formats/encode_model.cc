@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,7 @@
 #include "proto/formats/loss.h"
 #include "proto/formats/model_message.h"
 #include "proto/formats/text_proto.h"
+#include "proto/formats/text_runs.h"
 
 namespace graphlift {
 namespace {
@@ -58,8 +60,12 @@ absl::Status AcceptLosses(const std::vector<std::string>& losses,
 absl::Status EncodeToStream(const Model& model, Encoding encoding,
                             const WriteOptions& options, std::string_view place,
                             io::ZeroCopyOutputStream& stream) {
-  if (encoding == Encoding::kBinary) {
-    io::CodedOutputStream(&stream).WriteCord(model.bytes());
+  std::optional<absl::Cord> encoded;
+  if (encoding == Encoding::kBinary) encoded = model.bytes();
+  if (encoding == Encoding::kText && model.kind() == ModelKind::kGraphDef)
+    encoded = PrintGraphInRuns(model.bytes());
+  if (encoded) {
+    io::CodedOutputStream(&stream).WriteCord(*encoded);
     return absl::OkStatus();
   }
   google::protobuf::Arena arena;

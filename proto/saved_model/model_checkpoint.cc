@@ -12,6 +12,7 @@
 #include "proto/base/status.h"
 #include "proto/checkpoint/checkpoint_files.h"
 #include "proto/checkpoint/variables.h"
+#include "proto/os/input_file.h"
 #include "proto/saved_model/side_files.h"
 
 namespace graphlift {
@@ -85,6 +86,8 @@ absl::StatusOr<Model> ApplyReadOptions(const Model& model,
       SelectFromModel(model, {.tags = options.tags, .warn = options.warn}));
   ASSIGN_OR_RETURN(const std::optional<Checkpoint> checkpoint,
                    ChooseCheckpoint(tagged, options));
+  // The files may change from now on. A failure is kept for whoever needs it.
+  if (checkpoint && !may_map_files) checkpoint->ReadAll().IgnoreError();
   ModelSource source = tagged.source();
   if (checkpoint) source.checkpoint = std::make_shared<Checkpoint>(*checkpoint);
   return SelectFromModel({tagged.kind(), tagged.bytes(), std::move(source)},

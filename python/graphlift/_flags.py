@@ -6,7 +6,7 @@ import enum
 import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Protocol, TypedDict, runtime_checkable
+from typing import Any, Literal, Protocol, TypedDict, cast, runtime_checkable
 
 from graphlift import _native
 from graphlift._errors import Error
@@ -14,7 +14,7 @@ from graphlift._errors import Error
 type Path = str | os.PathLike[str]
 type Kind = Literal["graphdef", "metagraph", "savedmodel"]
 # A list, or its items with commas between them as on the command line.
-type Names = str | Sequence[str]
+type Names = str | Sequence[str] | None
 # None is an unknown size, or in place of all sizes an unknown rank.
 type Shape = str | Iterable[int | None] | None
 
@@ -28,10 +28,13 @@ class Message(Protocol):
     def SerializeToString(self) -> bytes: ...
 
 
+type Ops = Path | bytes | Message | Sequence[Path | bytes | Message] | None
+
+
 class ReadFlags(TypedDict, total=False):
     tags: Names
     graph_only: bool
-    ops: Path | Message | Sequence[Path | Message]
+    ops: Ops
     variables: bool
     checkpoint: Path | None
 
@@ -40,14 +43,20 @@ class EntryFlags(TypedDict, total=False):
     signature: str | None
     function: str | None
     inputs: Names
-    input_types: str | Sequence[Any]
-    input_shapes: str | Sequence[Shape]
+    input_types: str | Sequence[Any] | None
+    input_shapes: str | Sequence[Shape] | None
     outputs: Names
     control_outputs: Names
 
 
-class FreezeFlags(ReadFlags, EntryFlags, total=False):
+class EditFlags(ReadFlags, EntryFlags, total=False):
     pass
+
+
+class LoadFlags(ReadFlags, total=False):
+    kind: Kind | None
+    trusted: bool
+    entry: Literal["placeholders", "arg-retval"]
 
 
 class MlirFlags(ReadFlags, EntryFlags, total=False):
@@ -86,14 +95,19 @@ def path_text(path: Path | None) -> str:
 
 
 def name_list(names: Names) -> list[str]:
-    return [name for name in names.split(",") if name] if isinstance(names, str) else list(names)
+    return (
+        [name for name in names.split(",") if name] if isinstance(names, str) else list(names or ())
+    )
 
 
 def _shape_text(shape: Shape) -> str:
     if isinstance(shape, int):
         raise TypeError("input_shapes is a list with a shape for each input, such as [(1, 3)]")
-    if shape is None or isinstance(shape, str):
-        return shape or "*"
+    # A TensorShape of TensorFlow's has a rank.
+    if shape is None or getattr(shape, "rank", 0) is None:
+        return "*"
+    if isinstance(shape, str):
+        return shape
     sizes = ["?" if size is None else str(operator.index(size)) for size in shape]
     return ",".join(sizes) or "scalar"
 
@@ -106,7 +120,7 @@ def _type_text(dtype: object) -> str:
 
 
 def entry(flags: EntryFlags) -> _native.Entry:
-    types, shapes = flags.get("input_types", ""), flags.get("input_shapes", "")
+    types, shapes = flags.get("input_types") or "", flags.get("input_shapes") or ""
     return _native.Entry(
         flags.get("signature") or "",
         flags.get("function") or "",
@@ -118,18 +132,23 @@ def entry(flags: EntryFlags) -> _native.Entry:
     )
 
 
-def reading(flags: ReadFlags, kind: str | None = None, *, trusted: bool = False) -> _native.Reading:
+def reading(read: ReadFlags) -> _native.Reading:
+    flags = cast(LoadFlags, read)  # Each further key may be missing.
+    kind = flags.get("kind")
     result = _native.Reading(
         kind=None if kind is None else choose(_native.Kind, "kind", kind),
         tags=name_list(flags.get("tags", ())),
         graph_only=bool(flags.get("graph_only")),
         variables=bool(flags.get("variables")),
         checkpoint=path_text(flags.get("checkpoint")),
-        trusted=bool(trusted),
+        trusted=bool(flags.get("trusted")),
+        entry=choose(_native.EntryNodes, "entry", flags.get("entry", "placeholders")),
     )
-    ops = flags.get("ops", ())
-    for each in [ops] if isinstance(ops, str | os.PathLike | Message) else ops:
-        if not isinstance(each, Message):
+    ops = flags.get("ops") or ()
+    for each in [ops] if isinstance(ops, str | bytes | os.PathLike | Message) else ops:
+        if isinstance(each, bytes):
+            result.add_ops_from_bytes(each)
+        elif not isinstance(each, Message):
             result.add_ops_from_file(path_text(each))
         elif each.DESCRIPTOR.name == "OpList":
             result.add_ops_from_bytes(each.SerializeToString())

@@ -49,7 +49,8 @@ def _convert(given: Array, dtype: np.dtype[Any]) -> Array:
             raise ValueError(f"it is {dtype}, not {given.dtype}")
         return given
     is_exact = dtype.kind in "biu"
-    if given.dtype.kind not in ("biufc" if dtype.kind == "c" else "biuf"):
+    kinds = "biufc" if dtype.kind == "c" else "biuf"
+    if given.dtype.kind not in kinds and not np.can_cast(given.dtype, dtype):
         raise ValueError(f"it is {dtype}, not {given.dtype}")
     with np.errstate(all="ignore"):
         converted = given.astype(dtype, copy=False)
@@ -84,20 +85,20 @@ class Weights(Mapping[str, Array]):
             for tensor in _native.read_weights(model)
         }
 
-    def _find(self, name: object) -> _native.Tensor | None:
-        # Keras 3 exports its weight "dense/kernel" as the node "dense/kernel_1".
-        return self._tensors.get(str(name)) or self._tensors.get(f"{name}_1")
+    def _lacks(self, name: object) -> str:
+        nearest = ", ".join(map(repr, difflib.get_close_matches(str(name), self)))
+        return f"there is no weight {name!r}" + (nearest and f"; the nearest are {nearest}")
 
     def __getitem__(self, name: str) -> Array:
-        if (tensor := self._find(name)) is None:
-            raise KeyError(name)
+        if (tensor := self._tensors.get(name)) is None:
+            raise KeyError(self._lacks(name))
         try:
             return _array_of(tensor)
         except ValueError as error:  # Too many dimensions or elements.
             raise Error(f"error: weight {name!r}: numpy cannot hold it: {error}") from None
 
     def __contains__(self, name: object) -> bool:
-        return self._find(name) is not None
+        return name in self._tensors
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tensors)
@@ -113,11 +114,8 @@ class Weights(Mapping[str, Array]):
         return "<weights\n" + "".join(lines) + ">"
 
     def replacement(self, name: str, values: npt.ArrayLike) -> _native.Tensor:
-        if (tensor := self._find(name)) is None:
-            nearest = ", ".join(map(repr, difflib.get_close_matches(name, self)))
-            raise Error(
-                f"error: there is no weight {name!r}" + (nearest and f"; the nearest are {nearest}")
-            )
+        if (tensor := self._tensors.get(name)) is None:
+            raise Error(f"error: {self._lacks(name)}")
         try:
             return _with_values(tensor, values)
         except ValueError as error:

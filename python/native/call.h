@@ -39,13 +39,25 @@ std::string Shown(std::string_view message);
 void Report(const std::vector<std::string>& warnings,
             const absl::Status& status);
 
+// Lets other threads run while it lives. Python ends a daemon thread that asks
+// for the GIL too late, and nanobind's own guard would then abort.
+class Unlocked {
+ public:
+  Unlocked() = default;
+  Unlocked(const Unlocked&) = delete;
+  ~Unlocked();
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 // Runs `work`, which takes a `WarningHandler`, without the GIL. So it must not
 // touch an object of Python's.
 template <typename Work>
 auto Call(const Work& work) {
   std::vector<std::string> warnings;
   auto result = [&] {
-    const nb::gil_scoped_release release;
+    const Unlocked unlocked;
     return work(WarningHandler(
         [&](std::string_view warning) { warnings.emplace_back(warning); }));
   }();

@@ -92,24 +92,26 @@ nb::bytes Serialize(const Model& model) {
   const nb::bytes result(static_cast<const void*>(nullptr), bytes.size());
   char* next = const_cast<char*>(result.c_str());  // No one else has it yet.
   {
-    const nb::gil_scoped_release release;
+    const Unlocked unlocked;
     for (const std::string_view chunk : bytes.Chunks())
       next += chunk.copy(next, chunk.size());
   }
   return result;
 }
 
-// `origin` is the file or folder that the model came from, if any.
+// `origin` is the file or folder that the model came from, if any. It may be
+// replaced only by all that it holds.
 void Save(const Model& model, const path& output,
-          const std::optional<path>& origin, const frontend::EntryText& entry,
-          std::optional<Encoding> encoding, const path& copy_from,
-          bool allow_loss) {
+          const std::optional<path>& origin, bool is_part,
+          const frontend::EntryText& entry, std::optional<Encoding> encoding,
+          const path& copy_from, bool allow_loss) {
   Call([&](const WarningHandler& warn) -> absl::Status {
     const absl::StatusOr<EntryOptions> parsed = ParseEntry(entry);
     absl::Status status = parsed.status();
     status.Update(CheckEntryFits(entry, output));
     if (origin) {
-      const bool is_whole = !model.source().is_frozen && !entry.IsGiven();
+      const bool is_whole =
+          !is_part && !model.source().is_frozen && !entry.IsGiven();
       status.Update(
           CheckSparesInputs({.path = output,
                              .copy_from = !copy_from.empty() ? copy_from
@@ -140,6 +142,9 @@ void BindFiles(nb::module_& module) {
       .value("binary", Encoding::kBinary)
       .value("text", Encoding::kText)
       .value("json", Encoding::kJson);
+  nb::enum_<EntryNodes>(module, "EntryNodes")
+      .value("placeholders", EntryNodes::kPlaceholders)
+      .value("arg_retval", EntryNodes::kArgRetval);
   nb::class_<Model>(module, "Model")
       .def_prop_ro("kind", &Model::kind)
       .def_prop_ro("size",
@@ -158,16 +163,18 @@ void BindFiles(nb::module_& module) {
           "__init__",
           [](LoadOptions* self, std::optional<ModelKind> kind,
              std::vector<std::string> tags, bool graph_only, bool variables,
-             const path& checkpoint, bool trusted) {
+             const path& checkpoint, bool trusted, EntryNodes entry) {
             new (self) LoadOptions{.read = {.kind = kind,
                                             .tags = std::move(tags),
                                             .graph_only = graph_only,
                                             .variables = variables,
                                             .checkpoint = checkpoint},
-                                   .trust_bytecode = trusted};
+                                   .trust_bytecode = trusted,
+                                   .entry = entry};
           },
           nb::arg("kind").none(), nb::arg("tags"), nb::arg("graph_only"),
-          nb::arg("variables"), nb::arg("checkpoint"), nb::arg("trusted"))
+          nb::arg("variables"), nb::arg("checkpoint"), nb::arg("trusted"),
+          nb::arg("entry"))
       .def("add_ops_from_file", AddOpsFromFile)
       .def("add_ops_from_bytes", AddOpsFromBytes);
   module.def("load_file", LoadFile);
@@ -175,7 +182,7 @@ void BindFiles(nb::module_& module) {
   module.def("load_mlir", LoadMlir);
   module.def("select", Select);
   module.def("save", Save, nb::arg("model"), nb::arg("output"),
-             nb::arg("origin").none(), nb::arg("entry"),
+             nb::arg("origin").none(), nb::arg("is_part"), nb::arg("entry"),
              nb::arg("encoding").none(), nb::arg("copy_from"),
              nb::arg("allow_loss"));
 }

@@ -4,6 +4,8 @@
 #include "python/native/call.h"
 
 // The rest follows Python's headers.
+#include <unistd.h>
+
 #include <filesystem>
 #include <new>
 #include <stdexcept>
@@ -36,6 +38,14 @@ int RunCommandLine(const std::vector<std::filesystem::path>& arguments) {
 }
 
 }  // namespace
+
+Unlocked::~Unlocked() {
+  try {
+    PyEval_RestoreThread(state_);
+  } catch (...) {
+    while (true) pause();  // Until the process ends.
+  }
+}
 
 std::string Shown(std::string_view message) {
   return EscapeForDisplay(frontend::NameFlags(message));

@@ -37,7 +37,7 @@ NamedTensor WithValues(const NamedTensor& like, std::vector<int64_t> shape,
   NamedTensor tensor = {like.name, like.dtype, std::move(shape)};
   for (const nb::bytes& each : strings)
     tensor.strings.emplace_back(ViewOf(each));
-  const nb::gil_scoped_release release;
+  const Unlocked unlocked;
   auto copy = std::make_unique<std::string>(
       reinterpret_cast<const char*>(numbers.data()), numbers.size());
   const std::string_view view = *copy;

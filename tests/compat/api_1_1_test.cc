@@ -18,6 +18,7 @@
 #include "graphlift/problem.h"
 #include "graphlift/shapes.h"
 #include "graphlift/signature.h"
+#include "graphlift/threads.h"
 #include "graphlift/weights.h"
 #include "gtest/gtest.h"
 
@@ -54,15 +55,20 @@ TEST_F(Api, Reads) {
   EXPECT_FALSE(with_values.source().is_frozen);
   const Model back = *LoadModelFromMemory(
       *SerializeIr(**Import(with_values, &context_), IrFormat::kBytecode),
-      {.trust_bytecode = false, .warn_of_problems = true}, "name");
+      {.trust_bytecode = false,
+       .warn_of_problems = true,
+       .entry = EntryNodes::kPlaceholders},
+      "name");
   const Comparison comparison = *Compare(model_, back, {.variables = true});
   EXPECT_TRUE(comparison.equal() && comparison.variables);
-  EXPECT_FALSE(CheckSparesInputs({.path = std::string(kFolder) + "/",
+  const std::string input = testing::TempDir() + "/input.pb";
+  ASSERT_TRUE(WriteModel(model_, input).ok());
+  EXPECT_FALSE(CheckSparesInputs({.path = input,
                                   .weights = WeightStorage::kInline,
                                   .copy_from = "",
                                   .edits = "",
                                   .checkpoint = ""},
-                                 {kFolder})
+                                 {input})
                    .ok());
 }
 
@@ -133,6 +139,16 @@ TEST_F(Api, Checks) {
   WarnOfProblems(**Import(bad, &context_), {},
                  [&](std::string_view) { ++warnings; });
   EXPECT_EQ(warnings, 1);
+}
+
+TEST_F(Api, SharesWork) {
+  const ThreadLimit limit(2);
+  std::vector<int> made(3);
+  EXPECT_TRUE(ForEachInOrder(
+                  made.size(), [&](size_t index) { made[index] = 1; },
+                  [](size_t) { return absl::OkStatus(); })
+                  .ok());
+  EXPECT_THAT(made, ElementsAre(1, 1, 1));
 }
 
 TEST_F(Api, ReplacesWeights) {

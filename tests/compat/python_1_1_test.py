@@ -34,7 +34,7 @@ def test_mlir(model, tmp_path):
     off += ["object_graph", "upgrade_legacy", "splat_weights", "bytecode"]
     flags = dict.fromkeys(off, False) | {"lift_variables": True, "exported_names": []}
     text = model.to_mlir(dialect="tfg", weights="inline", **flags, **READ)
-    assert not graphlift.diff(graphlift.from_mlir(mlir=text, trusted=False, **READ), model)
+    assert not graphlift.diff(graphlift.from_mlir(mlir=text, entry="placeholders", **READ), model)
     assert "linalg.matmul" in model.to_mlir(dialect="linalg", **ENTRY)
     assert "tf_executor" in model.to_mlir(dialect="executor")
     assert "tf_saved_model" in model.to_mlir(dialect="saved-model")
@@ -55,8 +55,8 @@ def test_edits(model, tmp_path):
 def test_weights(model):
     kernel = model.weights()["net/dense/kernel_1"]
     assert (kernel.dtype, kernel.shape, kernel.flags.writeable) == (np.float32, (16, 20), False)
-    edited = model.with_weights(weights={"net/dense/kernel": kernel + 1})
-    assert np.array_equal(edited.weights()["net/dense/kernel"], kernel + 1)
+    edited = model.with_weights(weights={"net/dense/kernel_1": kernel + 1})
+    assert np.array_equal(edited.weights()["net/dense/kernel_1"], kernel + 1)
 
 
 def test_reports(model):
@@ -64,14 +64,16 @@ def test_reports(model):
     flags = {"function": None, "depth": 0, "around": None, "radius": 2, "infer_shapes": False}
     assert model.draw(signature=None, main_graph=True, **flags).startswith("digraph")
     assert not model.roundtrip(through="text")
-    assert model.check() == []
+    assert model.check(**READ) == []
     (problem,) = graphlift.load(b'node { name: "a" op: "NoOp" input: "^b" }').check()
     assert isinstance(problem, graphlift.Problem) and problem.cause in str(problem)
     assert (problem.severity, problem.function, problem.node) == ("error", None, "a")
 
     other = model.opt("rename-signature{from=serve to=run}")
     flags = {"semantic": True, "ignore": ["devices"], "signature": None, "limit": 0}
-    report = graphlift.diff(left=model, right=other, **flags, **READ)
+    read = {"kind": None, "trusted": False, "tags": [], "graph_only": False, "ops": []}
+    flags["variables"] = False
+    report = graphlift.diff(left=model, right=other, **flags, **read)
     assert isinstance(report, graphlift.Report) and len(report) == len(report.differences) > 0
     graphlift.testing.assert_equal(actual=other, expected=model, signature="serving_default")
     with pytest.raises(AssertionError):

@@ -38,3 +38,12 @@ graphlift import native/model -o bare.mlir
 stock 'lower-to-linalg{checkpoint=native/model}' bare.mlir | grep -q linalg.matmul
 if message=$(stock 'lower-to-linalg{signature=other}' model.mlir 2>&1); then exit 1; fi
 [[ $message == *"error: "*"'other'"* ]]
+
+# The passes without the dialects fail, and do not fault.
+graphlift import native/model --generic -o generic.mlir
+for pass in prune lower-to-linalg; do
+  status=0
+  mlir-opt --allow-unregistered-dialect --load-pass-plugin="$plugin" \
+    --pass-pipeline="builtin.module($pass)" generic.mlir || status=$?
+  [[ $status == 1 ]]
+done

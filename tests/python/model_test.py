@@ -69,6 +69,12 @@ def test_mlir_comes_back_exactly(keras, form):
     graphlift.testing.assert_equal(graphlift.from_mlir(model.to_mlir(**form)), model)
 
 
+@pytest.mark.filterwarnings("ignore::graphlift.ModelWarning")
+def test_the_entry_may_become_arg_and_retval():
+    text = graphlift.load(GRAPH).to_mlir(dialect="executor", inputs="x", outputs="y")
+    assert "_Retval" in graphlift.from_mlir(text, entry="arg-retval").to_mlir()
+
+
 def test_save_mlir_writes_each_form(data):
     model = graphlift.load(data / "freeze/saved_model")
     model.save("a.mlirbc")
@@ -106,6 +112,8 @@ def test_a_frozen_model_spares_its_source(keras):
     graphlift.load(keras).save("own/")
     with pytest.raises(graphlift.Error, match="own"):
         graphlift.load("own").freeze(kind="savedmodel").save("own/")
+    with pytest.raises(graphlift.Error, match="own"):
+        graphlift.load("own", tags="serve").save("own/")
     assert not graphlift.diff("own", keras, variables=True)
 
 

@@ -45,7 +45,7 @@ def test_an_array_is_a_view_that_outlives_model_and_file():
     constant("DT_FLOAT", [4096], "").with_weights({"w": values}).save("a.pb")
     model = graphlift.load("a.pb")
     array = model.weights()["w"]
-    assert np.shares_memory(array, graphlift.load(model, tags=[]).weights()["w"])
+    assert np.shares_memory(array, model.weights(graph_only=True)["w"])
     with pytest.raises(ValueError):
         array.flags.writeable = True
     del model
@@ -69,8 +69,8 @@ def test_a_splat_is_not_expanded():
 def test_a_keras_weight_is_one_and_changes_under_both_keys(keras):
     model = graphlift.load(keras)
     assert not [name for name in model.weights() if name.startswith("Variable")]
-    doubled = model.weights()["conv/kernel"] * 2
-    edited = model.with_weights({"conv/kernel": doubled})
+    doubled = model.weights()["conv/kernel_1"] * 2
+    edited = model.with_weights({"conv/kernel_1": doubled})
     np.testing.assert_array_equal(edited.freeze().weights()["conv/kernel_1"], doubled)
     edited.save("edited/")
     keys = [each["key"] for each in graphlift.diff(keras, "edited", variables=True).differences]
@@ -97,7 +97,7 @@ def test_a_missing_checkpoint_is_a_warning_and_a_damaged_one_an_error(keras):
         graphlift.load("model").weights()
     shutil.rmtree("model/variables")
     with pytest.warns(graphlift.ModelWarning, match="in a checkpoint"):
-        assert "conv/kernel" not in graphlift.load("model").weights()
+        assert "conv/kernel_1" not in graphlift.load("model").weights()
 
 
 @pytest.mark.parametrize(
@@ -117,3 +117,28 @@ def test_a_missing_checkpoint_is_a_warning_and_a_damaged_one_an_error(keras):
 def test_values_that_do_not_fit_are_refused(dtype, weights, message):
     with pytest.raises(graphlift.Error, match=message):
         constant(dtype, [2], "").with_weights(weights)
+
+
+def test_no_name_stands_for_another(keras):
+    with pytest.raises(KeyError, match="nearest are 'conv/kernel_1'"):
+        graphlift.load(keras).weights()["conv/kernel"]
+
+
+def test_a_model_never_takes_the_values_that_replace_its_own(keras):
+    graphlift.load(keras).save("own/")
+    lazy, eager = graphlift.load("own"), graphlift.load("own", variables=True)
+    lazy.with_weights({"head/bias_1": [9, 9]}).save("own/")
+    with pytest.raises(graphlift.Error, match="changed since"):
+        lazy.freeze()
+    graphlift.testing.assert_equal(eager, keras)
+
+
+def test_new_values_are_a_difference_and_no_silent_loss(keras):
+    edited = graphlift.load(keras).with_weights({"head/bias_1": [9, 9]})
+    assert graphlift.diff(edited, keras)
+    edited.save(pathlib.Path("v1.2"))
+    with pytest.raises(AssertionError, match="head/bias_1"):
+        graphlift.testing.assert_equal("v1.2", keras)
+    with pytest.warns(graphlift.ModelWarning) as caught:
+        edited.to_mlir(dialect="saved-model", lift_variables=False)
+    assert "does not hold the values" in str(caught[0].message)

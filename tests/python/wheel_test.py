@@ -83,3 +83,12 @@ def test_threads_share_a_model(keras):
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
         texts = set(pool.map(lambda _: model.freeze().to_mlir(), range(16)))
     assert texts == {model.freeze().to_mlir()}
+
+
+def test_the_interpreter_may_end_during_a_call(keras):
+    code = f"""if True:
+        import graphlift, threading, time
+        model = graphlift.load({str(keras)!r})
+        threading.Thread(target=lambda: list(iter(model.freeze, None)), daemon=True).start()
+        time.sleep(0.1)"""
+    subprocess.run([sys.executable, "-c", code], check=True)

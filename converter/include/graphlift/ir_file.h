@@ -68,6 +68,7 @@ struct LoadOptions {
   // Has `LoadModel` warn of the first errors that `Check` would find in MLIR,
   // with their lines.
   bool warn_of_problems = false;
+  EntryNodes entry = EntryNodes::kPlaceholders;  // As in `ExportOptions`.
 };
 
 // Reads a model, or reads MLIR and exports it.
