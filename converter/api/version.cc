@@ -7,7 +7,7 @@
 namespace graphlift {
 
 Versions GetVersions() {
-  return {.program = "1.0.0",
+  return {.program = "1.1.0",
           .format = kFormatVersion,
           .mlir = LLVM_VERSION_STRING,
           .op_table = BuiltinOpsSource()};

@@ -1,0 +1,42 @@
+module attributes {graphlift.format = 1 : i64, graphlift.tags = ["serve"], tf.versions = {bad_consumers = [], min_consumer = 12 : i32, producer = 2129 : i32}, tf_saved_model.semantics} {
+  "tf_saved_model.global_tensor"() {is_mutable, sym_name = "Variable", type = tensor<!tf_type.string>} : () -> () loc("Variable")
+  "tf_saved_model.global_tensor"() {is_mutable, sym_name = "Variable_1", type = tensor<16xf32>, value = dense<[1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00, 1.000000e+00, 2.000000e+00]> : tensor<16xf32>} : () -> () loc("Variable_1")
+  "tf_saved_model.asset"() {filename = "assets/words.txt", sym_name = "__tf_saved_model_asset0_words.txt"} : () -> () loc(unknown)
+  "tf_saved_model.session_initializer"() {initializers = [@init_op]} : () -> () loc(unknown)
+  func.func @serving_default(%arg0: tensor<?x16xf32> {tf_saved_model.index_path = ["x"]} loc("serving_default_x"), %arg1: tensor<!tf_type.resource<tensor<16xf32>>> {tf_saved_model.bound_input = @Variable_1} loc("Variable_1")) -> (tensor<*xf32> {tf_saved_model.index_path = ["output_0"]}) attributes {tf.entry_function = {control_outputs = "", inputs = "serving_default_x:0", outputs = "StatefulPartitionedCall:0"}, tf_saved_model.exported_names = ["serving_default"]} {
+    %0 = tf_executor.graph {
+      %outputs, %control = tf_executor.island wraps "tf.StatefulPartitionedCall"(%arg0, %arg1) {_collective_manager_ids = [], _read_only_resource_inputs = [1], config = "", config_proto = "\0A\07\0A\03CPU\10\01\0A\07\0A\03GPU\10\002\02J\008\01\82\01\00\92\01\02J\00", device = "", executor_type = "", f = @"__inference_signature_wrapper_<lambda>_21"} : (tensor<?x16xf32>, tensor<!tf_type.resource<tensor<16xf32>>>) -> tensor<*xf32> loc(fused["StatefulPartitionedCall:", "StatefulPartitionedCall@serving_default"])
+      tf_executor.fetch %outputs : tensor<*xf32> loc(unknown)
+    } loc(unknown)
+    return %0 : tensor<*xf32> loc(unknown)
+  } loc(unknown)
+  func.func @init_op(%arg0: tensor<!tf_type.resource<tensor<!tf_type.string>>> {tf_saved_model.bound_input = @Variable} loc("Variable"), %arg1: tensor<!tf_type.string> {tf_saved_model.bound_input = @__tf_saved_model_asset0_words.txt} loc("asset_path_initializer")) attributes {tf_saved_model.exported_names = ["__tf_saved_model_session_initializer_init_op"], tf_saved_model.initializer_type = "init_op"} {
+    tf_executor.graph {
+      %control = tf_executor.island wraps "tf.AssignVariableOp"(%arg0, %arg1) {_has_manual_control_dependencies = true, device = "", validate_shape = false} : (tensor<!tf_type.resource<tensor<!tf_type.string>>>, tensor<!tf_type.string>) -> () loc(fused["AssignVariableOp:", "Variable/Assign@init_op"])
+      %control_0 = tf_executor.island(%control) wraps "tf.NoOp"() {device = ""} : () -> () loc(fused["NoOp:", "NoOp@init_op"])
+      tf_executor.fetch %control_0 : !tf_executor.control loc(unknown)
+    } loc(unknown)
+    return loc(unknown)
+  } loc(unknown)
+  func.func private @"__inference_signature_wrapper_<lambda>_21"(%arg0: tensor<?x16xf32> {tf._user_specified_name = "x"} loc("x"), %arg1: tensor<*x!tf_type.resource<tensor<16xf32>>> {tf._user_specified_name = "17"} loc("unknown")) -> tensor<*xf32> attributes {tf._construction_context = "kEagerRuntime", tf._input_shapes = [#tf_type.shape<?x16>, #tf_type.shape<>], tf.signature.is_stateful} {
+    %0 = tf_executor.graph {
+      %outputs, %control = tf_executor.island wraps "tf.StatefulPartitionedCall"(%arg0, %arg1) {_collective_manager_ids = [], _read_only_resource_inputs = [1], config = "", config_proto = "\0A\07\0A\03CPU\10\01\0A\07\0A\03GPU\10\002\02J\008\01\82\01\00\92\01\02J\00", device = "", executor_type = "", f = @"__inference_<lambda>_13"} : (tensor<?x16xf32>, tensor<*x!tf_type.resource<tensor<16xf32>>>) -> tensor<*xf32> loc(fused["StatefulPartitionedCall:", "StatefulPartitionedCall@__inference_signature_wrapper_<lambda>_21"])
+      %control_0 = tf_executor.island(%control) wraps "tf.NoOp"() {device = ""} : () -> () loc(fused["NoOp:", "NoOp@__inference_signature_wrapper_<lambda>_21"])
+      %outputs_1, %control_2 = tf_executor.island(%control_0) wraps "tf.Identity"(%outputs) {device = ""} : (tensor<*xf32>) -> tensor<*xf32> loc(fused["Identity:", "Identity@__inference_signature_wrapper_<lambda>_21"])
+      tf_executor.fetch %outputs_1, %control : tensor<*xf32>, !tf_executor.control loc(unknown)
+    } loc(unknown)
+    return %0 : tensor<*xf32> loc(unknown)
+  } loc(unknown)
+  func.func private @"__inference_<lambda>_13"(%arg0: tensor<?x16xf32> {tf._user_specified_name = "x"} loc("x"), %arg1: tensor<*x!tf_type.resource<tensor<16xf32>>> {tf._user_specified_name = "resource"} loc("add_readvariableop_resource")) -> tensor<*xf32> attributes {tf._construction_context = "kEagerRuntime", tf._input_shapes = [#tf_type.shape<?x16>, #tf_type.shape<>], tf.signature.is_stateful} {
+    %0 = tf_executor.graph {
+      %outputs, %control = tf_executor.island wraps "tf.Const"() {device = "", value = dense<"0x000000000000803F0000004000004040000080400000A0400000C0400000E0400000004100001041000020410000304100004041000050410000604100007041000080410000884100009041000098410000A0410000A8410000B0410000B8410000C0410000C8410000D0410000D8410000E0410000E8410000F0410000F84100000042000004420000084200000C4200001042000014420000184200001C4200002042000024420000284200002C4200003042000034420000384200003C4200004042000044420000484200004C4200005042000054420000584200005C4200006042000064420000684200006C4200007042000074420000784200007C42000080420000824200008442000086420000884200008A4200008C4200008E42000090420000924200009442000096420000984200009A4200009C4200009E420000A0420000A2420000A4420000A6420000A8420000AA420000AC420000AE420000B0420000B2420000B4420000B6420000B8420000BA420000BC420000BE420000C0420000C2420000C4420000C6420000C8420000CA420000CC420000CE420000D0420000D2420000D4420000D6420000D8420000DA420000DC420000DE420000E0420000E2420000E4420000E6420000E8420000EA420000EC420000EE420000F0420000F2420000F4420000F6420000F8420000FA420000FC420000FE420000004300000143000002430000034300000443000005430000064300000743000008430000094300000A4300000B4300000C4300000D4300000E4300000F430000104300001143000012430000134300001443000015430000164300001743000018430000194300001A4300001B4300001C4300001D4300001E4300001F430000204300002143000022430000234300002443000025430000264300002743000028430000294300002A4300002B4300002C4300002D4300002E4300002F430000304300003143000032430000334300003443000035430000364300003743000038430000394300003A4300003B4300003C4300003D4300003E4300003F430000404300004143000042430000434300004443000045430000464300004743000048430000494300004A4300004B4300004C4300004D4300004E4300004F430000504300005143000052430000534300005443000055430000564300005743000058430000594300005A4300005B4300005C4300005D4300005E4300005F430000604300006143000062430000634300006443000065430000664300006743000068430000694300006A4300006B4300006C4300006D4300006E4300006F430000704300007143000072430000734300007443000075430000764300007743000078430000794300007A4300007B4300007C4300007D4300007E4300007F43"> : tensor<16x16xf32>} : () -> tensor<16x16xf32> loc(fused["Const:", "MatMul/b@__inference_<lambda>_13"])
+      %outputs_0, %control_1 = tf_executor.island wraps "tf.MatMul"(%arg0, %outputs) {device = "", grad_a = false, grad_b = false, transpose_a = false, transpose_b = false} : (tensor<?x16xf32>, tensor<16x16xf32>) -> tensor<*xf32> loc(fused["MatMul:", "MatMul@__inference_<lambda>_13"])
+      %outputs_2, %control_3 = tf_executor.island wraps "tf.ReadVariableOp"(%arg1) {device = ""} : (tensor<*x!tf_type.resource<tensor<16xf32>>>) -> tensor<*xf32> loc(fused["ReadVariableOp:", "add/ReadVariableOp@__inference_<lambda>_13"])
+      %outputs_4, %control_5 = tf_executor.island wraps "tf.AddV2"(%outputs_0, %outputs_2) {device = ""} : (tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32> loc(fused["AddV2:", "add@__inference_<lambda>_13"])
+      %control_6 = tf_executor.island(%control_3) wraps "tf.NoOp"() {device = ""} : () -> () loc(fused["NoOp:", "NoOp@__inference_<lambda>_13"])
+      %outputs_7, %control_8 = tf_executor.island(%control_6) wraps "tf.Identity"(%outputs_4) {device = ""} : (tensor<*xf32>) -> tensor<*xf32> loc(fused["Identity:", "Identity@__inference_<lambda>_13"])
+      tf_executor.fetch %outputs_7, %control_3 : tensor<*xf32>, !tf_executor.control loc(unknown)
+    } loc(unknown)
+    return %0 : tensor<*xf32> loc(unknown)
+  } loc(unknown)
+} loc(unknown)
