@@ -169,6 +169,20 @@ TEST(FreezeVariables, AWrittenVariableIsRefusedByName) {
               HasSubstr("'Custom' needs the variable itself"));
 }
 
+TEST(FreezeVariables, AnOutputThatANodeLacksIsRefused) {
+  EXPECT_THAT(FreezeY(Variable("v") + Read("y", "v:1")).error,
+              HasSubstr("node 'v': it has no output 1"));
+  const auto error_of = [](std::string_view op, const std::string& input) {
+    return FreezeY(Variable("v") + NodeText("n", op, {"v"}) +
+                   NodeText("y", "Use", {input}))
+        .error;
+  };
+  EXPECT_THAT(error_of("VarIsInitializedOp", "n:1"),
+              HasSubstr("node 'n': it has no output 1"));
+  EXPECT_THAT(error_of("DisableCopyOnRead", "n"),
+              HasSubstr("node 'n': it has no output 0"));
+}
+
 TEST(FreezeVariables, TheInitOpBeatsTheCheckpoint) {
   const std::string graph =
       Variable("v") + Read("y", "v") +

@@ -1,5 +1,6 @@
 // The pass `bind-variables`.
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <variant>
@@ -49,6 +50,25 @@ std::string SharedName(mlir::Operation* variable) {
                                      text("container"), name);
 }
 
+// Binding replaces these nodes, and no edge may be left without its source.
+absl::Status CheckOutputsInUse(Body body) {
+  if (body.is_generic()) return absl::OkStatus();
+  for (mlir::Operation* node : body.Nodes()) {
+    const bool gives_nothing = IsOp(node, {"DisableCopyOnRead"});
+    if (!gives_nothing && !IsVariable(node) &&
+        !IsOp(node, {"Assign", "AssignVariableOp", "IsVariableInitialized",
+                     "VarIsInitializedOp"})) {
+      continue;
+    }
+    for (mlir::OpOperand* use : UsesOf(node)) {
+      const int64_t port = SourceOf(use->get()).port;
+      if (port >= (gives_nothing ? 0 : 1))
+        return AtNode(Invalid("it has no output ", port), node);
+    }
+  }
+  return absl::OkStatus();
+}
+
 class Binder {
  public:
   Binder(GraphEdit& edit, const std::string& checkpoint)
@@ -66,6 +86,8 @@ class Binder {
     by_shared_name_.erase("");
     if (!graph_.block().getOps<tfg::GetResultOp>().empty())
       RETURN_IF_ERROR(SpellOutResults(edit_, graph_));
+    for (const Body body : edit_.bodies())
+      RETURN_IF_ERROR(CheckOutputsInUse(body));
 
     ASSIGN_OR_RETURN(initialized_,
                      PrepareStartUp(edit_, outputs, traced_, stored_));
