@@ -154,6 +154,13 @@ TEST(FreezeVariables, ALoopCarriesTheValue) {
   EXPECT_THAT(Frozen::Lines(body.node_def()), ElementsAre("use = Identity(h)"));
 }
 
+TEST(FreezeVariables, ALoopWithoutABodyIsRefused) {
+  EXPECT_THAT(FreezeY(Edited(Loop("ReadVariableOp", TypeAttr("dtype")),
+                             "key: 'body'", "key: 'other'"))
+                  .error,
+              HasSubstr("node 'y': it names no function as its body"));
+}
+
 TEST(FreezeVariables, AWrittenVariableIsRefusedByName) {
   EXPECT_THAT(
       FreezeY(Loop("AssignAddVariableOp", TypeAttr("dtype"))).error,

@@ -191,6 +191,7 @@ absl::Status HandleRewriter::RewriteCaller(mlir::Operation* node,
 
   // What a loop gets, it must give back. Other ops give what all callees do.
   std::optional<std::vector<std::optional<Handle>>> results;
+  bool has_callee = false;  // A loop's condition does not count.
   const auto instantiate =
       [&](llvm::StringRef name,
           llvm::StringRef key) -> absl::StatusOr<mlir::FlatSymbolRefAttr> {
@@ -205,6 +206,7 @@ absl::Status HandleRewriter::RewriteCaller(mlir::Operation* node,
         !std::ranges::equal(*results, instance.results, {}, type_of, type_of))
       return Invalid("its branches give different kinds of resources");
     results = std::move(instance.results);
+    has_callee = true;
     return instance.name;
   };
   if (IsLoop(node)) {
@@ -246,6 +248,7 @@ absl::Status HandleRewriter::RewriteCaller(mlir::Operation* node,
     if (value) node->setDiscardableAttr(key, value);
   }
   if (!results) return Invalid("it names no function");
+  if (!has_callee) return Invalid("it names no function as its body");
 
   ValueTypes input_types;
   for (const auto [i, operand] : llvm::enumerate(operands)) {
@@ -320,8 +323,9 @@ absl::StatusOr<HandleRewriter::Instance> HandleRewriter::Instantiate(
   for (const auto [i, type] : argument_types) {
     mlir::BlockArgument argument = copy->getDataArgument(i);
     argument.setType(mlir::UnrankedTensorType::get(type.getElementType()));
-    inner[argument] = {handles.at(arguments[i]).variable, type, false,
-                       static_cast<int>(i)};
+    inner[argument] = {.variable = handles.at(arguments[i]).variable,
+                       .type = type,
+                       .argument = static_cast<int>(i)};
   }
   ++depth_;
   const absl::Status status = RewriteBody(Body(*copy), inner);
