@@ -55,6 +55,20 @@ refuses --checkpoint graph.mlir --outputs=bias/read -o graph.pb
 refuses "variable 'unsaved'" "$training/model-7.meta" --outputs=unsaved/Read/ReadVariableOp -o no.pb
 [[ ! -e no.pb ]]
 
+# A value in the IR that lists only its first elements stays that short.
+tensor='dtype: DT_FLOAT tensor_shape { dim { size: 1000000 } } float_val: 1 float_val: 2'
+hex=$(printf '%s' "tftensor\$$tensor" | od -An -v -tx1 | tr -d ' \n')
+cat >short.mlir <<EOF
+module attributes {graphlift.format = 2, graphlift.variables = [
+    {key = "v", value = #tf_type<tensor_proto : "0x$hex"> : tensor<1000000xf32>}]} {
+  tfg.graph #tf_type.version<producer = 1000, min_consumer = 0> {
+    %v, %v.ctl = VariableV2 name("v") {dtype = f32, shape = #tf_type.shape<1000000>} : () -> (tensor<*xf32>)
+  }
+}
+EOF
+"$graphlift" opt short.mlir -q -p 'bind-variables{outputs=v}' -o short.pbtxt
+[[ $(grep -c float_val short.pbtxt) -eq 2 ]] || fail "the list is not kept"
+
 # Nothing that the source needs is replaced.
 refuses 'its own input' "$saved" -o "$saved/"
 index=$training/model-7.index

@@ -68,7 +68,11 @@ absl::StatusOr<mlir::TypedAttr> StoredValues::Lift(CheckpointTensor stored) {
   proto::TensorProto tensor;
   tensor.set_dtype(stored.values.dtype);
   *tensor.mutable_tensor_shape() = std::move(stored.shape);
-  const TensorEncoding encoding = DefaultEncoding(stored.values);
+  // A value in the IR may be a short list, which must not be spelled out.
+  const int64_t listed = stored.values.CountStored();
+  const TensorEncoding encoding = listed < stored.values.count
+                                      ? TensorEncoding{.listed = listed}
+                                      : DefaultEncoding(stored.values);
   ASSIGN_OR_RETURN(const absl::Cord content,
                    EncodeTensor(std::move(stored.values), encoding, tensor));
   return llvm::cast<mlir::TypedAttr>(
