@@ -1,5 +1,6 @@
 #include "mlir_bridge/shapes/rule.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -26,6 +27,16 @@ RuleMap IndexRules() {
     }
   }
   return by_op;
+}
+
+// Whether they have as many inputs and outputs, with lists in the same places.
+bool HaveAlikeArgs(const proto::OpDef& left, const proto::OpDef& right) {
+  const auto are_alike = [](const proto::OpDef::ArgDef& one,
+                            const proto::OpDef::ArgDef& other) {
+    return IsList(one) == IsList(other);
+  };
+  return std::ranges::equal(left.input_arg(), right.input_arg(), are_alike) &&
+         std::ranges::equal(left.output_arg(), right.output_arg(), are_alike);
 }
 
 // A dataset or a resource is made by one of hundreds of ops, and is a scalar.
@@ -117,10 +128,7 @@ const Rule* FindRule(const OpInfo& op) {
   // A model may give the name of one of TensorFlow's ops to something else.
   const OpInfo* builtin = FindBuiltinOp(op.name());
   if (op.is_function() || builtin == nullptr ||
-      builtin->definition().input_arg_size() !=
-          op.definition().input_arg_size() ||
-      builtin->definition().output_arg_size() !=
-          op.definition().output_arg_size()) {
+      !HaveAlikeArgs(builtin->definition(), op.definition())) {
     return nullptr;
   }
   const auto found = kRules->find(op.name());
