@@ -13,6 +13,7 @@
 #include "graphlift/proto/checkpoint.pb.h"
 #include "proto/base/status.h"
 #include "proto/checkpoint/sorted_table.h"
+#include "proto/formats/open_input.h"
 #include "proto/formats/text_proto.h"
 #include "proto/os/input_file.h"
 #include "proto/os/paths.h"
@@ -44,11 +45,6 @@ bool IsTable(const std::string& path) {
   return bytes.ok() && bytes->EndsWith(kTableMagic);
 }
 
-bool IsSavedModel(const fs::path& folder) {
-  return Exists(folder / "saved_model.pb") ||
-         Exists(folder / "saved_model.pbtxt");
-}
-
 absl::StatusOr<std::string> FollowStateFile(const fs::path& file) {
   ASSIGN_OR_RETURN(const absl::Cord text, MapCheckpointFile(file));
   proto::CheckpointState state;
@@ -76,7 +72,7 @@ absl::StatusOr<std::string> FindInFolder(const fs::path& folder) {
   if (Exists(folder / kStateFile) && !IsFolder(folder / kStateFile)) {
     return FollowStateFile(folder / kStateFile);
   }
-  if (IsSavedModel(folder)) {
+  if (FindSavedModelMessage(folder)) {
     return absl::NotFoundError(
         absl::StrCat("this SavedModel has no ", IndexPath(kSavedModelPrefix)));
   }

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "proto/base/status.h"
+#include "proto/ops/op_info.h"
 #include "proto/ops/tensor_name.h"
 
 namespace graphlift {
@@ -19,12 +20,8 @@ constexpr size_t kCostOfStep = 32;
 
 // Positions among a call's inputs and outputs then depend on its attributes.
 bool HasListArgument(const proto::OpDef& signature) {
-  const auto is_list = [](const proto::OpDef::ArgDef& argument) {
-    return !argument.number_attr().empty() ||
-           !argument.type_list_attr().empty();
-  };
-  return std::ranges::any_of(signature.input_arg(), is_list) ||
-         std::ranges::any_of(signature.output_arg(), is_list);
+  return std::ranges::any_of(signature.input_arg(), IsList) ||
+         std::ranges::any_of(signature.output_arg(), IsList);
 }
 
 bool IsPartitionedCall(const NodeDef& node) {

@@ -12,6 +12,7 @@
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/graph/attributes.h"
 #include "mlir_bridge/graph/walk.h"
+#include "mlir_bridge/shapes/inference.h"
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
@@ -19,7 +20,8 @@
 namespace graphlift::passes {
 namespace {
 
-constexpr llvm::StringLiteral kOutputShapesKey = "_output_shapes";
+using ::graphlift::shapes::kOutputShapesKey;
+
 constexpr NameSet::Suffix kSuffix = NameSet::Suffix::kUnderscore;
 
 // A fed tensor, and the edges from it to nodes that stay.
