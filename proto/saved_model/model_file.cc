@@ -86,7 +86,6 @@ absl::Status WriteModel(const Model& model, const std::string& path,
   ASSIGN_OR_RETURN(const auto output, OutputFile::Open(path));
   RETURN_IF_ERROR(EncodeModel(model, format, options, *output));
   if (prefix) {
-    RETURN_IF_ERROR(output->Flush());
     ASSIGN_OR_RETURN(const auto tensors, model.source().checkpoint->ReadAll());
     RETURN_IF_ERROR(WriteCheckpoint(tensors, *prefix));
   }
