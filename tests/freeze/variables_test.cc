@@ -154,6 +154,13 @@ TEST(FreezeVariables, ALoopCarriesTheValue) {
   EXPECT_THAT(Frozen::Lines(body.node_def()), ElementsAre("use = Identity(h)"));
 }
 
+TEST(FreezeVariables, ALoopWithoutABodyIsRefused) {
+  EXPECT_THAT(FreezeY(Edited(Loop("ReadVariableOp", TypeAttr("dtype")),
+                             "key: 'body'", "key: 'other'"))
+                  .error,
+              HasSubstr("node 'y': it names no function as its body"));
+}
+
 TEST(FreezeVariables, AWrittenVariableIsRefusedByName) {
   EXPECT_THAT(
       FreezeY(Loop("AssignAddVariableOp", TypeAttr("dtype"))).error,
@@ -167,6 +174,20 @@ TEST(FreezeVariables, AWrittenVariableIsRefusedByName) {
       HasSubstr("node 'y': the variable 'v' cannot"));
   EXPECT_THAT(FreezeY(Variable("v") + NodeText("y", "Custom", {"v"})).error,
               HasSubstr("'Custom' needs the variable itself"));
+}
+
+TEST(FreezeVariables, AnOutputThatANodeLacksIsRefused) {
+  EXPECT_THAT(FreezeY(Variable("v") + Read("y", "v:1")).error,
+              HasSubstr("node 'v': it has no output 1"));
+  const auto error_of = [](std::string_view op, const std::string& input) {
+    return FreezeY(Variable("v") + NodeText("n", op, {"v"}) +
+                   NodeText("y", "Use", {input}))
+        .error;
+  };
+  EXPECT_THAT(error_of("VarIsInitializedOp", "n:1"),
+              HasSubstr("node 'n': it has no output 1"));
+  EXPECT_THAT(error_of("DisableCopyOnRead", "n"),
+              HasSubstr("node 'n': it has no output 0"));
 }
 
 TEST(FreezeVariables, TheInitOpBeatsTheCheckpoint) {
