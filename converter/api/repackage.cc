@@ -134,10 +134,12 @@ absl::StatusOr<Model> Rebuild(const Model& model,
                               const RepackageOptions& options) {
   ModelSource source = model.source();
   source.checkpoint = nullptr;
+  ImportOptions import = {.ops = source.ops};
+  import.ops.MergeFrom(options.ops);
   LocklessContext context;
-  ASSIGN_OR_RETURN(const mlir::OwningOpRef<mlir::ModuleOp> module,
-                   Import({model.kind(), model.bytes(), source}, &context,
-                          {.ops = options.ops}));
+  ASSIGN_OR_RETURN(
+      const mlir::OwningOpRef<mlir::ModuleOp> module,
+      Import({model.kind(), model.bytes(), source}, &context, import));
   if (const size_t count = GraphModules(*module).size(); count != 1) {
     return Invalid("the model has ", count,
                    " MetaGraphs; choose one with the option `tags`");

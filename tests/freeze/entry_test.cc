@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gmock/gmock.h"
+#include "graphlift/signature.h"
 #include "gtest/gtest.h"
 #include "proto/tensor/dtype.h"
 #include "tests/freeze/helpers.h"
@@ -178,6 +179,35 @@ TEST(FreezeEntry, AFunctionCanBeTheEntry) {
   EXPECT_THAT(frozen.meta_graph.graph_def().library().function(), IsEmpty());
   EXPECT_THAT(FreezeText(library, {.entry = {.function = "g"}}).error,
               HasSubstr("the nearest is 'f'"));
+}
+
+TEST(FreezeEntry, TheOpsThatAModelCarriesAreKnown) {
+  const std::string graph =
+      absl::StrCat(Placeholder("x"), NodeText("call", "F", {"x"}),
+                   NodeText("y", "Mine", {"call"}),
+                   "library { function { signature { name: 'F' "
+                   "input_arg { name: 'a' type: DT_FLOAT } "
+                   "output_arg { name: 'r' type: DT_FLOAT } } node_def {",
+                   Fields("inner", "Mine", {"a"}, ""),
+                   "} ret { key: 'r' value: 'inner:out:0' } } }");
+  ModelSource source;
+  source.ops = ParseText<proto::OpList>(
+      "op { name: 'Mine' input_arg { name: 'in' type: DT_FLOAT } "
+      "output_arg { name: 'out' type: DT_FLOAT } }");
+  const Model model(ModelKind::kGraphDef,
+                    Model::FromMessage(ParseText(graph)).value().bytes(),
+                    source);
+  const EntryOptions entry = {.outputs = {"y"}};
+
+  const proto::GraphDef frozen =
+      Freeze(model, {.entry = entry}).value().ToGraphDef().value();
+  EXPECT_THAT(frozen.library().function(), IsEmpty());
+
+  const proto::SavedModel served =
+      Repackage(model, {.entry = entry}).value().ToSavedModel().value();
+  const proto::SignatureDef& signature =
+      served.meta_graphs(0).signature_def().at("serving_default");
+  EXPECT_EQ(signature.outputs().at("y").dtype(), proto::DT_FLOAT);
 }
 
 }  // namespace
