@@ -61,6 +61,31 @@ def test_linalg_is_one_way(keras):
             graphlift.from_mlir(graphlift.load(keras).to_mlir(dialect="linalg", **form))
 
 
+def lower(op, attrs, **inputs):
+    """Lowers the one node 'y'. Each input is the name of a type, and a shape."""
+    text = "".join(
+        f"node {{ name: '{name}' op: 'Placeholder'"
+        f" attr {{ key: 'dtype' value {{ type: DT_{dtype} }} }} }}"
+        for name, (dtype, _) in inputs.items()
+    )
+    fields = " ".join(
+        f"attr {{ key: '{key}' value {{ {value} }} }}" for key, value in attrs.items()
+    )
+    text += f"node {{ name: 'y' op: '{op}' input: {list(inputs)} {fields} }}"
+    shapes = [shape for _, shape in inputs.values()]
+    return graphlift.load(text.encode()).to_mlir(
+        dialect="linalg", inputs=list(inputs), input_shapes=shapes, outputs="y"
+    )
+
+
+def test_linalg_takes_no_value_for_an_empty_list():
+    old, new = (
+        lower("Bucketize", {"T": "type: DT_FLOAT", "boundaries": value}, x=("FLOAT", [2]))
+        for value in ("", "list {}")
+    )
+    assert old == new
+
+
 def test_a_file_may_be_cut_while_its_model_lives(keras):
     graphlift.load(keras).freeze().save("a.pb")
     model = graphlift.load("a.pb")

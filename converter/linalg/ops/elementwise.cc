@@ -235,7 +235,9 @@ void CheckNumerics(Node& node) {
 }
 
 void Bucketize(Node& node) {
-  const auto boundaries = llvm::cast<mlir::ArrayAttr>(node.Attr("boundaries"));
+  // Old graphs wrote an empty list as no value.
+  auto boundaries = llvm::dyn_cast<mlir::ArrayAttr>(node.Attr("boundaries"));
+  if (!boundaries) boundaries = node.emitter.builder.getArrayAttr({});
   node.Set(Map(node[0], node.dtype(), [&](ScalarRange x) {
     const S value = x[0].is_float() ? x[0] : x[0].To(proto::DT_FLOAT);
     S bucket = node.emitter.Number(0, node.dtype());
