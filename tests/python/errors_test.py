@@ -86,6 +86,13 @@ def test_linalg_takes_no_value_for_an_empty_list():
     assert old == new
 
 
+@pytest.mark.parametrize("op", ["TensorScatterMax", "TensorScatterMin"])
+def test_linalg_names_a_node_that_orders_complex_numbers(op):
+    attrs = {"T": "type: DT_COMPLEX64", "Tindices": "type: DT_INT32"}
+    with pytest.raises(graphlift.Error, match="'y'.*complex numbers have no order"):
+        lower(op, attrs, x=("COMPLEX64", [2]), at=("INT32", [1, 1]), new=("COMPLEX64", [1]))
+
+
 def test_a_file_may_be_cut_while_its_model_lives(keras):
     graphlift.load(keras).freeze().save("a.pb")
     model = graphlift.load("a.pb")

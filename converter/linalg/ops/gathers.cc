@@ -106,6 +106,10 @@ Tensor Scatter(Node& node, const Tensor& target, const Tensor& indices,
 }
 
 void ScatterNd(Node& node) {
+  if ((node.name().ends_with("Max") || node.name().ends_with("Min")) &&
+      node.emitter.Number(0, node.dtype()).is_complex()) {
+    return node.GiveUp("complex numbers have no order");
+  }
   const int first = node.name() == "ScatterNd" ? 0 : 1;
   const Tensor& indices = node[first];
   const Scalars sizes = first == 0 ? node.Indices(2) : node[0].sizes;
