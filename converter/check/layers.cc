@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir_bridge/graph/calls.h"
+#include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/shapes/contraction.h"
 #include "mlir_bridge/shapes/inference.h"
@@ -34,10 +35,6 @@ bool IsConvolution(mlir::Operation* node) {
   return IsOp(node,
               {"Conv2D", "Conv3D", "DepthwiseConv2dNative", "QuantizedConv2D",
                "Conv2DBackpropInput", "Conv3DBackpropInputV2"});
-}
-
-bool IsVariable(mlir::Operation* node) {
-  return IsOp(node, {"VarHandleOp", "VariableV2", "Variable"});
 }
 
 // The node's scope, without one that a function of TensorFlow's Python opens.

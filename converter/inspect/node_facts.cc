@@ -6,20 +6,13 @@
 #include <string>
 
 #include "llvm/Support/CheckedArithmetic.h"
+#include "proto/checkpoint/value_tracer.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift::inspect {
 namespace {
 
 constexpr int64_t kMostBytes = std::numeric_limits<int64_t>::max();
-
-// An absent attribute has no value.
-const proto::AttrValue& Attr(const proto::NodeDef& node,
-                             std::string_view name) {
-  const auto found = node.attr().find(name);
-  return found != node.attr().end() ? found->second
-                                    : proto::AttrValue::default_instance();
-}
 
 proto::DataType FirstOutputType(const proto::NodeDef& node,
                                 const OpTable& ops) {
@@ -29,12 +22,12 @@ proto::DataType FirstOutputType(const proto::NodeDef& node,
   }
   const proto::OpDef::ArgDef& output = op->definition().output_arg(0);
   if (!output.type_list_attr().empty()) {
-    const auto& types = Attr(node, output.type_list_attr()).list();
+    const auto& types = AttrOf(node, output.type_list_attr()).list();
     return types.type().empty() ? proto::DT_INVALID : types.type(0);
   }
   if (output.type_attr().empty()) return output.type();
-  if (Attr(node, output.type_attr()).has_type()) {
-    return Attr(node, output.type_attr()).type();
+  if (AttrOf(node, output.type_attr()).has_type()) {
+    return AttrOf(node, output.type_attr()).type();
   }
   const proto::AttrValue* usual = op->FindDefault(output.type_attr());
   return usual ? usual->type() : proto::DT_INVALID;
@@ -79,7 +72,7 @@ void UpdateLegacyShapes(proto::GraphDef& graph) {
   constexpr int kLastLegacyProducer = 21;
   if (graph.versions().producer() > kLastLegacyProducer) return;
   for (proto::NodeDef& node : *graph.mutable_node()) {
-    const proto::AttrValue& shape = Attr(node, "shape");
+    const proto::AttrValue& shape = AttrOf(node, "shape");
     if (node.op() == "Placeholder" && shape.has_shape() &&
         shape.shape().dim().empty()) {
       node.mutable_attr()->at("shape").mutable_shape()->set_unknown_rank(true);
@@ -89,7 +82,7 @@ void UpdateLegacyShapes(proto::GraphDef& graph) {
 
 const proto::TensorProto* ConstantValue(const proto::NodeDef& node) {
   if (node.op() != "Const" && node.op() != "HostConst") return nullptr;
-  const proto::AttrValue& value = Attr(node, "value");
+  const proto::AttrValue& value = AttrOf(node, "value");
   return value.has_tensor() ? &value.tensor() : nullptr;
 }
 
@@ -98,13 +91,13 @@ TensorType TypeOf(const proto::NodeDef& node, const OpTable& ops) {
     return {value->dtype(), &value->tensor_shape()};
   }
   TensorType type = {FirstOutputType(node, ops)};
-  const auto& inferred = Attr(node, "_output_shapes").list().shape();
+  const auto& inferred = AttrOf(node, "_output_shapes").list().shape();
   if (!inferred.empty()) type.shape = &inferred[0];
-  if (IsVariable(node.op())) type = {Attr(node, "dtype").type()};
+  if (IsVariable(node.op())) type = {AttrOf(node, "dtype").type()};
   if (node.op() == "_Arg" || node.op() == "_Retval") {
-    type.dtype = Attr(node, "T").type();
+    type.dtype = AttrOf(node, "T").type();
   }
-  const proto::AttrValue& declared = Attr(node, "shape");
+  const proto::AttrValue& declared = AttrOf(node, "shape");
   if ((IsVariable(node.op()) || IsPlaceholder(node.op())) &&
       declared.has_shape() &&
       (type.shape == nullptr || !declared.shape().unknown_rank())) {
