@@ -124,7 +124,7 @@ WriteIrOptions IrOutputFlags::Options() const {
 }
 
 mlir::MLIRContext* NewContext() {
-  // One thread does all the work, and is faster without the context's locks.
+  // One thread builds the IR, and is faster without the context's locks.
   auto* context = new mlir::MLIRContext(mlir::MLIRContext::Threading::DISABLED);
   context->disableMultithreading();  // Only this reaches the uniquers.
   return context;

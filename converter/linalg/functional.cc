@@ -37,7 +37,8 @@ bool IsInvariant(tfg::FuncOp body, size_t index) {
   if (index >= results.size() || index >= body.getNumDataArguments())
     return false;
   mlir::Value value = results[index];
-  for (int step = 0; step < 8; ++step) {
+  constexpr int kMostIdentities = 8;
+  for (int step = 0; step < kMostIdentities; ++step) {
     mlir::Operation* source = value.getDefiningOp();
     if (source == nullptr || !IsOp(source, {"Identity"}) ||
         tfg::DataOperands(source).empty())

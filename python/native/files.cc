@@ -35,7 +35,7 @@ absl::StatusOr<Model> WithOps(const absl::StatusOr<Model>& model,
   return Joined(Model(model->kind(), model->bytes(), std::move(source)));
 }
 
-LoadOptions Warning(LoadOptions options, const WarningHandler& warn) {
+LoadOptions WithWarnings(LoadOptions options, const WarningHandler& warn) {
   options.read.warn = warn;
   options.warn_of_problems = true;
   return options;
@@ -52,7 +52,7 @@ void AddOpsFromBytes(LoadOptions& options, const nb::bytes& bytes) {
 
 Model LoadFile(const path& file, const LoadOptions& options) {
   const Model model = Call([&](const WarningHandler& warn) {
-    return WithOps(LoadModel(file, Warning(options, warn)), options.ops);
+    return WithOps(LoadModel(file, WithWarnings(options, warn)), options.ops);
   });
   ModelSource source = model.source();
   if (!source.folder.empty()) source.folder = Pinned(source.folder);
@@ -63,9 +63,9 @@ Model LoadFile(const path& file, const LoadOptions& options) {
 Model LoadBytes(const nb::bytes& bytes, const std::string& name,
                 const LoadOptions& options) {
   return Call([&, view = ViewOf(bytes)](const WarningHandler& warn) {
-    return WithOps(
-        LoadModelFromMemory(std::string(view), Warning(options, warn), name),
-        options.ops);
+    return WithOps(LoadModelFromMemory(std::string(view),
+                                       WithWarnings(options, warn), name),
+                   options.ops);
   });
 }
 
@@ -82,7 +82,7 @@ Model LoadMlir(const nb::bytes& bytes, const std::string& name,
 
 Model Select(const Model& model, const LoadOptions& options) {
   return Call([&](const WarningHandler& warn) {
-    return WithOps(ApplyReadOptions(model, Warning(options, warn).read),
+    return WithOps(ApplyReadOptions(model, WithWarnings(options, warn).read),
                    options.ops);
   });
 }
