@@ -27,7 +27,9 @@ absl::StatusOr<std::unique_ptr<mlir::Pass>> SelectEntryStep(
     const EntryOptions& entry, const std::string& checkpoint,
     passes::EntryKeys* keys) {
   if (entry.graph_as_function)
-    return Invalid("the option `graph_as_function` is only for an import");
+    return Invalid(
+        "the option `graph_as_function` is only for an import into the "
+        "executor dialect");
   if (entry.convert_legacy_fed_inputs || entry.object_graph ||
       !entry.exported_names.empty()) {
     return Invalid(
