@@ -27,7 +27,7 @@ using Define = bool (Renaming::*)(std::string_view);
 
 struct Side {
   Side(proto::GraphDef& graph, proto::MetaGraphDef& meta, const RuleSet& rules,
-       const proto::OpList& extra_ops)
+       ExtraOps extra_ops)
       : graph(graph), meta(meta), labeller(graph, meta, rules, extra_ops) {
     const proto::FunctionDefLibrary& library = graph.library();
     for (const proto::FunctionDef& function : library.function())
@@ -277,8 +277,8 @@ class Aligner {
 
 class ModelAligner {
  public:
-  ModelAligner(const RuleSet& rules, const proto::OpList& extra_ops)
-      : rules_(rules), extra_ops_(extra_ops) {}
+  ModelAligner(const RuleSet& rules, ExtraOps left_ops, ExtraOps right_ops)
+      : rules_(rules), left_ops_(left_ops), right_ops_(right_ops) {}
 
   NodePartners AlignGraphs(proto::GraphDef& left,
                            proto::MetaGraphDef& left_meta,
@@ -286,8 +286,8 @@ class ModelAligner {
                            proto::MetaGraphDef& right_meta) const {
     Normalize(rules_, left);
     Normalize(rules_, right);
-    Side ours(left, left_meta, rules_, extra_ops_);
-    Side theirs(right, right_meta, rules_, extra_ops_);
+    Side ours(left, left_meta, rules_, left_ops_);
+    Side theirs(right, right_meta, rules_, right_ops_);
     return Aligner(ours, theirs, rules_).Run();
   }
 
@@ -322,14 +322,15 @@ class ModelAligner {
 
  private:
   const RuleSet& rules_;
-  const proto::OpList& extra_ops_;
+  ExtraOps left_ops_;
+  ExtraOps right_ops_;
 };
 
 }  // namespace
 
 NodePartners Align(Message& left, Message& right, const RuleSet& rules,
-                   const proto::OpList& extra_ops) {
-  const ModelAligner aligner(rules, extra_ops);
+                   ExtraOps left_ops, ExtraOps right_ops) {
+  const ModelAligner aligner(rules, left_ops, right_ops);
   if (auto* graph = DynamicCastMessage<proto::GraphDef>(&left)) {
     proto::MetaGraphDef none;
     return aligner.AlignGraphs(

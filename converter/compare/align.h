@@ -9,8 +9,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "converter/compare/rules.h"
+#include "converter/compare/scope.h"
 #include "google/protobuf/message.h"
-#include "graphlift/proto/graph.pb.h"
 
 namespace graphlift::compare {
 
@@ -20,7 +20,7 @@ using NodePartners = absl::flat_hash_map<std::string, std::string>;
 // Takes two models of one kind, and changes both.
 NodePartners Align(google::protobuf::Message& left,
                    google::protobuf::Message& right, const RuleSet& rules,
-                   const proto::OpList& extra_ops);
+                   ExtraOps left_ops, ExtraOps right_ops);
 
 }  // namespace graphlift::compare
 

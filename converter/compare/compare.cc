@@ -37,10 +37,13 @@ absl::StatusOr<Message*> Parse(const Model& model, Arena& arena) {
 // which no pairing may undo.
 compare::NodePartners AlignAndCompare(Message& left, Message& right,
                                       const compare::RuleSet& rules,
-                                      const proto::OpList& ops,
+                                      compare::ExtraOps left_ops,
+                                      compare::ExtraOps right_ops,
                                       Comparison& comparison) {
-  compare::NodePartners partners = compare::Align(left, right, rules, ops);
-  comparison.differences = compare::Differ(rules, ops).Run(left, right);
+  compare::NodePartners partners =
+      compare::Align(left, right, rules, left_ops, right_ops);
+  comparison.differences =
+      compare::Differ(rules, left_ops, right_ops).Run(left, right);
   return partners;
 }
 
@@ -48,15 +51,16 @@ absl::StatusOr<Comparison> CompareMessages(const Message& left,
                                            const Message& right,
                                            const CompareOptions& options) {
   ASSIGN_OR_RETURN(const auto rules, compare::RuleSet::Create(options));
+  const compare::ExtraOps ops = {.given = options.ops};
   Comparison comparison = {
-      .differences = compare::Differ(rules, options.ops).Run(left, right)};
+      .differences = compare::Differ(rules, ops, ops).Run(left, right)};
   if (comparison.equal() || !rules.PairsNames()) return comparison;
   Arena arena;
   Message& ours = *left.New(&arena);
   Message& theirs = *right.New(&arena);
   ours.CopyFrom(left);
   theirs.CopyFrom(right);
-  AlignAndCompare(ours, theirs, rules, options.ops, comparison);
+  AlignAndCompare(ours, theirs, rules, ops, ops, comparison);
   return comparison;
 }
 
@@ -77,11 +81,13 @@ absl::StatusOr<Comparison> Compare(const Model& left, const Model& right,
     Arena arena;
     ASSIGN_OR_RETURN(Message * ours, Parse(left, arena));
     ASSIGN_OR_RETURN(Message * theirs, Parse(right, arena));
+    const compare::ExtraOps our_ops = {left.source().ops, options.ops};
+    const compare::ExtraOps their_ops = {right.source().ops, options.ops};
     comparison.differences =
-        compare::Differ(rules, options.ops).Run(*ours, *theirs);
+        compare::Differ(rules, our_ops, their_ops).Run(*ours, *theirs);
     if (!comparison.equal() && rules.PairsNames())
-      partners =
-          AlignAndCompare(*ours, *theirs, rules, options.ops, comparison);
+      partners = AlignAndCompare(*ours, *theirs, rules, our_ops, their_ops,
+                                 comparison);
   }
   if (options.variables) {
     comparison.variables = true;

@@ -25,8 +25,8 @@ namespace graphlift::compare {
 // compared with no new code. Neither message is copied or changed.
 class Differ {
  public:
-  Differ(const RuleSet& rules, const proto::OpList& extra_ops)
-      : rules_(rules), left_scope_(extra_ops), right_scope_(extra_ops) {}
+  Differ(const RuleSet& rules, ExtraOps left_ops, ExtraOps right_ops)
+      : rules_(rules), left_scope_(left_ops), right_scope_(right_ops) {}
 
   // The messages must be of one type.
   std::vector<Difference> Run(const Message& left, const Message& right) && {

@@ -263,9 +263,7 @@ bool Differ::IsDefault(Scope& scope, const Message& owner,
   if (node == nullptr || !rules_.Has(Rule::kDefaultAttrs)) return false;
   const proto::AttrValue* fallback = scope.FindDefault(node->op(), name);
   return fallback != nullptr &&
-         Differ(rules_, proto::OpList::default_instance())
-             .Run(*fallback, value)
-             .empty();
+         Differ(rules_, ExtraOps(), ExtraOps()).Run(*fallback, value).empty();
 }
 
 void Differ::CompareInputs(const Place& place, const proto::NodeDef& left,

@@ -38,7 +38,7 @@ Digest OfTensor(const proto::TensorProto& tensor) {
 
 Labeller::Labeller(const proto::GraphDef& graph,
                    const proto::MetaGraphDef& meta, const RuleSet& rules,
-                   const proto::OpList& extra_ops)
+                   ExtraOps extra_ops)
     : rules_(rules), scope_(extra_ops) {
   scope_.Enter(meta);
   scope_.Enter(graph);

@@ -20,7 +20,7 @@ class Labeller {
  public:
   // Refers to all its arguments.
   Labeller(const proto::GraphDef& graph, const proto::MetaGraphDef& meta,
-           const RuleSet& rules, const proto::OpList& extra_ops);
+           const RuleSet& rules, ExtraOps extra_ops);
 
   // Their `mentions` are only those by colocations.
   std::vector<Traits> TraitsOf(const GraphView& body);

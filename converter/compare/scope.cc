@@ -52,7 +52,8 @@ std::string Scope::TensorKey(std::string_view input) {
 const OpTable& Scope::Ops() {
   if (!ops_) {
     ops_.emplace(OpSources{.functions = SignaturesOf(graph_->library()),
-                           .given = extra_ops_,
+                           .carried = extra_ops_.carried,
+                           .given = extra_ops_.given,
                            .listed = *stripped_ops_});
   }
   return *ops_;

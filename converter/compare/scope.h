@@ -15,11 +15,17 @@
 
 namespace graphlift::compare {
 
+// The definitions that one model has from outside its message.
+struct ExtraOps {
+  const proto::OpList& carried = proto::OpList::default_instance();
+  const proto::OpList& given = proto::OpList::default_instance();
+};
+
 // Follows a comparison through one of its two models. Nothing is indexed until
 // a rule asks.
 class Scope {
  public:
-  explicit Scope(const proto::OpList& extra_ops) : extra_ops_(extra_ops) {}
+  explicit Scope(ExtraOps extra_ops) : extra_ops_(extra_ops) {}
 
   void Enter(const proto::MetaGraphDef& meta_graph);
   void Enter(const proto::GraphDef& graph);
@@ -48,7 +54,7 @@ class Scope {
                                       const proto::OpDef::ArgDef& output);
   std::string NamedPort(const proto::NodeDef& node, std::string_view port);
 
-  const proto::OpList& extra_ops_;
+  ExtraOps extra_ops_;
   const proto::OpList* stripped_ops_ = &proto::OpList::default_instance();
   const proto::GraphDef* graph_ = &proto::GraphDef::default_instance();
   const proto::FunctionDef* function_ = nullptr;

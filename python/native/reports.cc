@@ -57,11 +57,8 @@ std::vector<std::string> FindProblems(const Model& model) {
 Comparison Diff(const Model& left, const Model& right,
                 const std::string& signature, bool semantic,
                 const std::vector<std::string>& ignore, bool variables) {
-  CompareOptions options = {.semantic = semantic,
-                            .ignore = ignore,
-                            .ops = left.source().ops,
-                            .variables = variables};
-  options.ops.MergeFrom(right.source().ops);
+  const CompareOptions options = {
+      .semantic = semantic, .ignore = ignore, .variables = variables};
   return Call([&](const WarningHandler& warn) {
     absl::StatusOr<Comparison> comparison = frontend::Diff(
         left, right,

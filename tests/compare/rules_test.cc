@@ -252,6 +252,33 @@ TEST(RulesTest, DefaultsComeFromGivenOpsBeforeTheStrippedList) {
                            .ops = ParseText<proto::OpList>(ops("false"))}));
 }
 
+TEST(RulesTest, EachModelHasTheDefaultsThatItCarries) {
+  const auto ops = [](std::string_view value) {
+    return ParseText<proto::OpList>(absl::StrCat(
+        "op { name: 'Mine' attr { name: 'a' default_value { b: ", value,
+        " } } }"));
+  };
+  const auto model = [&](std::string_view name, std::string_view attrs,
+                         std::string_view fallback) {
+    const proto::GraphDef graph = ParseText(
+        absl::StrCat("node { name: '", name, "' op: 'Mine' ", attrs, "}"));
+    return Model(ModelKind::kGraphDef, absl::Cord(graph.SerializeAsString()),
+                 {.ops = ops(fallback)});
+  };
+  const Model stated = model("n", Flag("a", "true"), "true");
+  const auto is_equal = [&](const Model& other, const CompareOptions& options) {
+    const bool equal = Compare(stated, other, options).value().equal();
+    EXPECT_EQ(Compare(other, stated, options).value().equal(), equal);
+    return equal;
+  };
+  EXPECT_TRUE(is_equal(model("n", "", "true"), {.semantic = true}));
+  EXPECT_FALSE(is_equal(model("n", "", "false"), {.semantic = true}));
+  EXPECT_TRUE(is_equal(model("n", "", "true"),
+                       {.semantic = true, .ops = ops("false")}));
+  EXPECT_TRUE(is_equal(model("m", "", "true"),
+                       {.semantic = true, .ignore = {"node-names"}}));
+}
+
 TEST(RulesTest, FloatsCompareByTheirBits) {
   const proto::GraphDef nan = ParseText(WithAttr("f: nan"));
   EXPECT_TRUE(Compare(nan, nan)->equal());

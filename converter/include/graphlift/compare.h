@@ -37,7 +37,8 @@ struct CompareOptions {
   bool semantic = false;
   // Turns on rules by name, such as "devices" or "attr:_class".
   std::vector<std::string> ignore;
-  // Definitions of custom ops, for their attributes' defaults.
+  // Definitions of custom ops, for their attributes' defaults. Those that a
+  // model carries come first, and hold for that model only.
   proto::OpList ops;
   // Compares the values in the models' checkpoints too, however they are
   // sharded or sliced: those that they carry, or else those beside their files.
