@@ -66,8 +66,7 @@ class LowerToLinalg
     }
     if (!model.ok()) return model.status();
     return Import(*model, &getContext(),
-                  {.ops = model->source().ops,
-                   .dialect = Dialect::kLinalg,
+                  {.dialect = Dialect::kLinalg,
                    .entry = *entry,
                    .warn = warn,
                    .checkpoint = checkpoint_});

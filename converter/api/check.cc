@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "converter/api/known_ops.h"
 #include "converter/api/load_input.h"
 #include "converter/api/lockless_context.h"
 #include "converter/check/check_module.h"
@@ -93,19 +94,18 @@ absl::StatusOr<Problems> CheckIr(mlir::ModuleOp module,
 absl::StatusOr<Problems> Check(const Model& model,
                                const CheckOptions& options) {
   LocklessContext context;
-  ImportOptions import = {.ops = model.source().ops};
-  import.ops.MergeFrom(options.ops);
   ModelSource source = model.source();
   source.checkpoint = nullptr;  // Its index is enough.
   const auto module = Import({model.kind(), model.bytes(), std::move(source)},
-                             &context, import);
+                             &context, {.ops = options.ops});
   if (!module.ok()) {
     google::protobuf::Arena arena;
     RETURN_IF_ERROR(ParseModel(model, arena).status());
     return Problems{AsProblem(module.status())};
   }
+  // A func value may name an op that no node has, which the IR does not carry.
   absl::StatusOr<Problems> problems =
-      check::CheckModule(**module, {.ops = import.ops});
+      check::CheckModule(**module, {.ops = KnownOps(model, options.ops)});
   RETURN_IF_ERROR(AtPlace(problems.status(), model.source().path));
   CheckValues(model, *problems);
   CheckAssets(model, *problems);

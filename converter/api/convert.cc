@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "converter/api/known_ops.h"
 #include "converter/api/linalg.h"
 #include "converter/api/tensorflow_dialects.h"
 #include "converter/export/export_model.h"
@@ -78,8 +79,9 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
         "with the option `lift_variables` set to false, the IR does not hold "
         "the values that the model carries"));
   }
-  ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
-                   ImportModel(model, options.ops, options.warn, context));
+  ASSIGN_OR_RETURN(
+      mlir::OwningOpRef<mlir::ModuleOp> module,
+      ImportModel(model, KnownOps(model, options.ops), options.warn, context));
   if (options.infer_shapes) {
     RETURN_IF_ERROR(
         RunPipeline(*module, "infer-shapes", {.warn = options.warn}));

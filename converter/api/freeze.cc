@@ -18,10 +18,8 @@ namespace graphlift {
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FreezeModule(
     const Model& model, mlir::MLIRContext* context,
     const FreezeOptions& options, passes::EntryKeys* keys) {
-  ImportOptions import = {.ops = model.source().ops};
-  import.ops.MergeFrom(options.ops);
   ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
-                   Import(model, context, import));
+                   Import(model, context, {.ops = options.ops}));
   if (GraphModules(*module).size() == 1) Wrap(*module, options.kind);
 
   std::vector<std::unique_ptr<mlir::Pass>> steps;

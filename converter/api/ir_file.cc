@@ -178,9 +178,9 @@ absl::StatusOr<LoadedModule> LoadModule(const std::string& path,
   LoadOptions lenient = options;
   lenient.allow_elided = true;
   ASSIGN_OR_RETURN(const Model model, LoadInput(input, lenient));
-  ImportOptions import = {.ops = model.source().ops, .warn = options.read.warn};
-  import.ops.MergeFrom(options.ops);
-  ASSIGN_OR_RETURN(loaded.module, Import(model, context, import));
+  ASSIGN_OR_RETURN(
+      loaded.module,
+      Import(model, context, {.ops = options.ops, .warn = read.warn}));
   if (HoldsMlir(input)) RestoreElided(*loaded.module);
   return loaded;
 }

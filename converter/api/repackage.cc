@@ -134,12 +134,10 @@ absl::StatusOr<Model> Rebuild(const Model& model,
                               const RepackageOptions& options) {
   ModelSource source = model.source();
   source.checkpoint = nullptr;
-  ImportOptions import = {.ops = source.ops};
-  import.ops.MergeFrom(options.ops);
   LocklessContext context;
-  ASSIGN_OR_RETURN(
-      const mlir::OwningOpRef<mlir::ModuleOp> module,
-      Import({model.kind(), model.bytes(), source}, &context, import));
+  ASSIGN_OR_RETURN(const mlir::OwningOpRef<mlir::ModuleOp> module,
+                   Import({model.kind(), model.bytes(), source}, &context,
+                          {.ops = options.ops}));
   if (const size_t count = GraphModules(*module).size(); count != 1) {
     return Invalid("the model has ", count,
                    " MetaGraphs; choose one with the option `tags`");

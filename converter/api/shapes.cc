@@ -18,11 +18,9 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ImportAndRun(
     mlir::MLIRContext& context) {
   ModelSource source = model.source();
   source.checkpoint = nullptr;  // Its values tell no shape.
-  ImportOptions import = {.ops = source.ops};
-  import.ops.MergeFrom(options.ops);
   ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
                    Import({model.kind(), model.bytes(), std::move(source)},
-                          &context, import));
+                          &context, {.ops = options.ops}));
   RETURN_IF_ERROR(RunPipeline(*module, pipeline));
   return module;
 }

@@ -91,12 +91,10 @@ absl::StatusOr<Model> Extract(const Model& model, const ExtractOptions& options,
     return Invalid("this is a GraphDef, which has no signatures");
   ModelSource source = model.source();
   source.checkpoint = nullptr;
-  proto::OpList ops = source.ops;
-  ops.MergeFrom(options.ops);
   LocklessContext context;
-  ASSIGN_OR_RETURN(
-      const mlir::OwningOpRef<mlir::ModuleOp> module,
-      Import({model.kind(), model.bytes(), source}, &context, {.ops = ops}));
+  ASSIGN_OR_RETURN(const mlir::OwningOpRef<mlir::ModuleOp> module,
+                   Import({model.kind(), model.bytes(), source}, &context,
+                          {.ops = options.ops}));
 
   std::vector<std::unique_ptr<mlir::Pass>> steps;
   steps.push_back(passes::createSelectEntry({.signature = options.signature}));
@@ -109,11 +107,12 @@ absl::StatusOr<Model> Extract(const Model& model, const ExtractOptions& options,
   steps.push_back(passes::createRemoveIdentity());
   steps.push_back(passes::createPrune());
   if (leveller != nullptr) steps.push_back(passes::createAddDefaultAttrs());
-  RETURN_IF_ERROR(RunPasses(*module, std::move(steps), {.ops = ops}));
+  RETURN_IF_ERROR(RunPasses(*module, std::move(steps), {.ops = options.ops}));
   if (leveller != nullptr)
     RETURN_IF_ERROR(leveller->Level(*module, source.path));
-  ASSIGN_OR_RETURN(const Model part,
-                   Export(*module, {.ops = ops, .assume_verified = true}));
+  ASSIGN_OR_RETURN(
+      const Model part,
+      Export(*module, {.ops = options.ops, .assume_verified = true}));
   source.folder.clear();
   source.text.Clear();
   return Model(part.kind(), part.bytes(), std::move(source));

@@ -52,8 +52,8 @@ class Weights {
   absl::Status Find() {
     ModelSource source = model_.source();
     source.checkpoint = nullptr;
-    ASSIGN_OR_RETURN(module_, Import({model_.kind(), model_.bytes(), source},
-                                     &context_, {.ops = source.ops}));
+    ASSIGN_OR_RETURN(
+        module_, Import({model_.kind(), model_.bytes(), source}, &context_));
     if (const size_t count = GraphModules(*module_).size(); count > 1) {
       return Invalid("the model has ", count,
                      " MetaGraphs; choose one with the option `tags`");

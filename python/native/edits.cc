@@ -34,7 +34,6 @@ auto WithModule(const Model& model, Importing importing,
       ParseEntry(importing.entry, options.entry);
   if (!entry.ok()) return entry.status();
   options.entry = *entry;
-  options.ops = model.source().ops;
   options.warn = warn;
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   context.disableMultithreading();  // Only this reaches the uniquers.
@@ -90,6 +89,7 @@ Model Optimize(const Model& model, const std::string& pipeline) {
   return Call([&](const WarningHandler& warn) {
     return WithModule(
         model, {}, warn, [&](mlir::ModuleOp module) -> absl::StatusOr<Model> {
+          // A pass may bring in an op that the IR does not carry yet.
           absl::Status ran = RunPipeline(
               module, pipeline,
               {.ops = source.ops, .warn = warn, .folder = source.folder});
@@ -109,7 +109,6 @@ Model FreezeModel(const Model& model, const frontend::EntryText& text,
     return Inherit(model, Freeze(model, {.entry = *entry,
                                          .checkpoint = checkpoint,
                                          .kind = kind,
-                                         .ops = model.source().ops,
                                          .warn = warn}));
   });
 }

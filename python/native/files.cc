@@ -123,7 +123,6 @@ void Save(const Model& model, const path& output,
     if (!status.ok()) return status;
     return frontend::Save(model, output,
                           {.entry = *parsed,
-                           .ops = model.source().ops,
                            .write = {.encoding = encoding,
                                      .copy_from = copy_from,
                                      .allow_loss = allow_loss,

@@ -18,11 +18,10 @@ namespace {
 std::string Info(const Model& model, const std::string& signature,
                  bool infer_shapes) {
   return Call([&](const WarningHandler& warn) {
-    return frontend::Describe(
-        model,
-        {.signature = signature,
-         .infer_shapes = infer_shapes,
-         .describe = {.json = true, .ops = model.source().ops, .warn = warn}});
+    return frontend::Describe(model,
+                              {.signature = signature,
+                               .infer_shapes = infer_shapes,
+                               .describe = {.json = true, .warn = warn}});
   });
 }
 
@@ -38,7 +37,6 @@ std::string Draw(const Model& model, const std::string& signature,
                                            .radius = radius,
                                            .function = function,
                                            .warn = warn,
-                                           .ops = model.source().ops,
                                            .shapes = infer_shapes}});
   });
 }
@@ -75,8 +73,7 @@ Comparison Diff(const Model& left, const Model& right,
 
 Comparison GoAndReturn(const Model& model, IrFormat format) {
   return Call([&](const WarningHandler& warn) {
-    return RoundTrip(
-        model, {.format = format, .ops = model.source().ops, .warn = warn});
+    return RoundTrip(model, {.format = format, .warn = warn});
   });
 }
 

@@ -46,6 +46,16 @@ TEST(OpDefinitions, GivenOnesTypeResultsAndAreCarried) {
   EXPECT_THAT(ir, Not(HasSubstr("Two.")));
 }
 
+TEST(OpDefinitions, ThoseOfAModelComeBeforeGivenOnes) {
+  const Model model(ModelKind::kGraphDef,
+                    GraphOf(Function(kUsesCustomOp)).bytes(),
+                    {.ops = ParseText<proto::OpList>(kCustomOp)});
+  for (const std::string_view given : {"", "op { name: 'Pair' }"}) {
+    EXPECT_THAT(ExactIr(model, {.ops = ParseText<proto::OpList>(given)}),
+                HasSubstr("-> (tensor<*xi1>, tensor<*xf32>)"));
+  }
+}
+
 TEST(OpDefinitions, AMetaGraphsOwnListServesItsCustomOps) {
   const auto meta_graph = ParseText<proto::MetaGraphDef>(
       absl::StrCat("meta_info_def { stripped_op_list {", kCustomOp,

@@ -37,7 +37,8 @@ enum class Dialect {
 
 struct ImportOptions {
   // Definitions of custom ops. They give results their types and names, and are
-  // never required. The IR carries those that it uses.
+  // never required. The IR carries those that it uses. Those in the model's
+  // source come first.
   proto::OpList ops;
   Dialect dialect = Dialect::kTfg;
   EntryOptions entry;  // Not for `tfg`.
