@@ -16,6 +16,8 @@
 #include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/lifted_checkpoint.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 #include "proto/saved_model/model_checkpoint.h"
 
@@ -29,6 +31,12 @@ absl::StatusOr<Model> ExportTfg(mlir::ModuleOp module,
   ModelSource source = message.source();
   ASSIGN_OR_RETURN(source.checkpoint, LowerCheckpoint(module));
   source.is_frozen = IsMarkedFrozen(module);
+  for (const mlir::ModuleOp graph : GraphModules(module)) {
+    RETURN_IF_ERROR(AtPlace(
+        Within(LowerMessage(graph->getAttr(kOpsAttr), /*depth=*/0, source.ops),
+               "attribute", kOpsAttr),
+        source.path));
+  }
   Model model(message.kind(), message.bytes(), std::move(source));
   WarnOfUnfitValues(model, options.warn);
   return model;

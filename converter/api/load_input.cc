@@ -1,7 +1,5 @@
 #include "converter/api/load_input.h"
 
-#include <utility>
-
 #include "converter/api/lockless_context.h"
 #include "converter/api/tensorflow_dialects.h"
 #include "graphlift/check.h"
@@ -9,7 +7,6 @@
 #include "mlir_bridge/io/bytecode_seal.h"
 #include "mlir_bridge/io/read_ir.h"
 #include "mlir_bridge/values/elided.h"
-#include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 #include "proto/containers/containers.h"
@@ -28,21 +25,13 @@ absl::StatusOr<Model> DecodeAndExport(const InputFile& input,
   ASSIGN_OR_RETURN(const OwningModule module,
                    DecodeTensorFlowIr(input, options, &context));
   if (options.allow_elided) MarkElided(*module);
-  ASSIGN_OR_RETURN(const Model model,
-                   Export(*module, {.ops = options.ops,
-                                    .assume_verified = true,
-                                    .entry = options.entry,
-                                    .warn = options.read.warn}));
+  ASSIGN_OR_RETURN(Model model, Export(*module, {.ops = options.ops,
+                                                 .assume_verified = true,
+                                                 .entry = options.entry,
+                                                 .warn = options.read.warn}));
   if (options.warn_of_problems)
     WarnOfProblems(*module, {.ops = options.ops}, options.read.warn);
-  ModelSource source = model.source();
-  for (const mlir::ModuleOp graph : GraphModules(*module)) {
-    RETURN_IF_ERROR(AtPlace(
-        Within(LowerMessage(graph->getAttr(kOpsAttr), /*depth=*/0, source.ops),
-               "attribute", kOpsAttr),
-        input.path));
-  }
-  return Model(model.kind(), model.bytes(), std::move(source));
+  return model;
 }
 
 }  // namespace

@@ -56,6 +56,14 @@ TEST(OpDefinitions, ThoseOfAModelComeBeforeGivenOnes) {
   }
 }
 
+TEST(OpDefinitions, AnExportKeepsThoseThatTheIrCarries) {
+  const std::string ir =
+      ImportText(GraphOf(Function(kUsesCustomOp)),
+                 {.ops = ParseText<proto::OpList>(kCustomOp)});
+  EXPECT_THAT(ImportText(ExportText(ir).value()),
+              HasSubstr("-> (tensor<*xi1>, tensor<*xf32>)"));
+}
+
 TEST(OpDefinitions, AMetaGraphsOwnListServesItsCustomOps) {
   const auto meta_graph = ParseText<proto::MetaGraphDef>(
       absl::StrCat("meta_info_def { stripped_op_list {", kCustomOp,
