@@ -122,6 +122,11 @@ bool IsPlainGraph(mlir::ModuleOp module) {
 }  // namespace
 
 absl::Status CheckDialectOptions(const ImportOptions& options) {
+  if (!options.checkpoint.empty() && options.dialect != Dialect::kLinalg) {
+    return Invalid(
+        "the option `checkpoint` needs the option `dialect` set to linalg; "
+        "for another, give it when the model is read");
+  }
   const bool is_executor = options.dialect == Dialect::kExecutor;
   const bool is_saved_model = options.dialect == Dialect::kSavedModel;
   const EntryOptions& entry = options.entry;

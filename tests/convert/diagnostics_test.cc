@@ -81,6 +81,18 @@ TEST(ImportErrors, DamagedBytesNameTheNodeAndTheAttribute) {
               HasSubstr("not a valid GraphDef"));
 }
 
+TEST(ImportErrors, OnlyLinalgTakesACheckpoint) {
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  for (const Dialect dialect :
+       {Dialect::kTfg, Dialect::kExecutor, Dialect::kSavedModel}) {
+    EXPECT_THAT(
+        Import(Model(), &context, {.dialect = dialect, .checkpoint = "model"})
+            .status()
+            .message(),
+        HasSubstr("the option `checkpoint` needs the option `dialect`"));
+  }
+}
+
 TEST(ImportWarnings, MissingNodesAreListedTogetherAndSorted) {
   std::vector<std::string> warnings;
   ImportText(GraphOf("node { name: 'n' op: 'AddN' input: ['g', 'f:1', 'e', "

@@ -30,8 +30,8 @@ enum class Dialect {
   // MLIR's own `linalg`, `tensor`, `arith` and others, which stock tools
   // compile. The model is frozen on the way, and cannot be exported again.
   kLinalg,
-  // The same inside `tf_saved_model`, which also holds a SavedModel's
-  // signatures, variables, assets and initializers.
+  // The dialects of `kExecutor` inside `tf_saved_model`, which also holds a
+  // SavedModel's signatures, variables, assets and initializers.
   kSavedModel,
 };
 
@@ -45,7 +45,7 @@ struct ImportOptions {
   WarningHandler warn;
   // Gives each tensor the shape that the inputs imply. The export is the same.
   bool infer_shapes = false;
-  // For `kLinalg`, as in `FreezeOptions`.
+  // Only for `kLinalg`, as in `FreezeOptions`.
   std::string checkpoint;
   // The rest is for TensorFlow's dialects; see docs/from_tensorflow.md.
   //
