@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "google/protobuf/arena.h"
+#include "llvm/ADT/StringSet.h"
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/lower_value.h"
 #include "mlir_bridge/values/message_attr.h"
@@ -283,10 +284,13 @@ class SignatureLowerer {
       return Invalid(std::string_view(tfg::kAttrDefsAttr),
                      " must be a dictionary");
     google::protobuf::RepeatedPtrField<AttrDef> all;
+    llvm::StringSet<> keys;
     for (const mlir::NamedAttribute entry : declared) {
       AttrDef& lowered = *all.Add();
       lowered.set_name(tfg::AttrKey(entry.getName()));
       RETURN_IF_ERROR(CheckText(lowered.name()));
+      if (!keys.insert(lowered.name()).second)
+        return RepeatedKey(lowered.name());
       RETURN_IF_ERROR(
           Within(LowerAttrDef(entry.getValue(),
                               hints_[hint::kAttrDefs][entry.getName()],

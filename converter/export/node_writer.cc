@@ -22,6 +22,13 @@ bool IsAbsentFromSource(mlir::NamedAttribute attr, Hint hints) {
              hint::kAddedAttrValue;
 }
 
+// Whether `name` escapes a key that needs no escape, and that `attrs` also has.
+bool RepeatsKey(llvm::StringRef name, mlir::DictionaryAttr attrs) {
+  const llvm::StringRef key = tfg::AttrKey(name);
+  return key.size() != name.size() && tfg::MlirAttrName(key) == key &&
+         attrs.contains(key);
+}
+
 // TensorFlow keeps debug info as locations named "node" or "node@function".
 absl::Status LowerNameLocations(const LocationParts& location, NodeDef& node) {
   for (const mlir::StringAttr name : location.names) {
@@ -56,6 +63,7 @@ absl::Status NodeWriter::Write(const Node& node, int number, absl::Cord& out) {
   for (const mlir::NamedAttribute attr : node.attrs) {
     const llvm::StringRef name = attr.getName().getValue();
     if (!tfg::IsNodeField(name)) {
+      if (RepeatsKey(name, node.attrs)) return RepeatedKey(tfg::AttrKey(name));
       RETURN_IF_ERROR(Within(WriteAttr(attr, attr_hints[name], node.depth + 2),
                              "attribute", name));
     } else if (name == tfg::kFullTypeAttr) {

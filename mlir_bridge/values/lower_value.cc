@@ -159,11 +159,11 @@ absl::Status LowerValues(
     if (!key.consume_front(prefix)) continue;
     if (prefix.empty()) key = tfg::AttrKey(key);
     RETURN_IF_ERROR(CheckText(key));
-    proto::AttrValue& value = values[key.str()];
-    value.Clear();
-    RETURN_IF_ERROR(
-        Within(LowerValue(attr.getValue(), hints[attr.getName()], depth, value),
-               "attribute", key));
+    const auto [entry, is_new] = values.try_emplace(key.str());
+    if (!is_new) return RepeatedKey(key);
+    RETURN_IF_ERROR(Within(LowerValue(attr.getValue(), hints[attr.getName()],
+                                      depth, entry->second),
+                           "attribute", key));
   }
   return absl::OkStatus();
 }

@@ -21,7 +21,7 @@ absl::StatusOr<absl::Cord> LowerSerializedValue(mlir::Attribute attr,
                                                 Hint hints, int depth);
 
 // Lowers the attributes whose names start with `prefix`, and keys them without
-// it. `hints` is keyed by attribute name.
+// it. `hints` is keyed by attribute name. Refuses a key that `values` has.
 absl::Status LowerValues(
     mlir::DictionaryAttr attrs, llvm::StringRef prefix, Hint hints, int depth,
     google::protobuf::Map<std::string, proto::AttrValue>& values);

@@ -8,6 +8,7 @@
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/unknown_field_set.h"
 #include "llvm/ADT/APSInt.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -193,18 +194,22 @@ absl::Status LowerValue(mlir::Attribute attr, const Field* field, int depth,
                           : *reflection.MutableMessage(&message, field));
 }
 
+// `keys` has those of the map's earlier entries.
 absl::Status LowerMapEntry(mlir::NamedAttribute attr, int depth,
+                           llvm::DenseSet<mlir::Attribute>& keys,
                            Message& entry) {
   if (depth > kMessageDepthLimit) return TooDeep();
   const auto* type = entry.GetDescriptor();
   mlir::Builder builder(attr.getName().getContext());
-  mlir::Attribute key = builder.getStringAttr(tfg::AttrKey(attr.getName()));
+  const llvm::StringRef text = tfg::AttrKey(attr.getName());
+  mlir::Attribute key = builder.getStringAttr(text);
   if (uint64_t number = 0;
       type->map_key()->cpp_type() != Field::CPPTYPE_STRING &&
       absl::SimpleAtoi(attr.getName().getValue(), &number)) {
     key = builder.getIntegerAttr(builder.getIntegerType(64, /*isSigned=*/false),
                                  llvm::APInt(64, number));
   }
+  if (!keys.insert(key).second) return RepeatedKey(text);
   RETURN_IF_ERROR(LowerValue(key, type->map_key(), depth, entry));
   return LowerValue(attr.getValue(), type->map_value(), depth, entry);
 }
@@ -232,10 +237,11 @@ absl::Status LowerField(mlir::NamedAttribute attr, int depth,
   if (field->is_map()) {
     const auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(value);
     if (!entries) return Expected("a dictionary", value);
+    llvm::DenseSet<mlir::Attribute> keys;
     for (const mlir::NamedAttribute entry : entries) {
       Message& lowered = *message.GetReflection()->AddMessage(&message, field);
-      RETURN_IF_ERROR(Within(LowerMapEntry(entry, depth + 1, lowered), "key",
-                             entry.getName().getValue()));
+      RETURN_IF_ERROR(Within(LowerMapEntry(entry, depth + 1, keys, lowered),
+                             "key", entry.getName().getValue()));
     }
     return absl::OkStatus();
   }
@@ -330,6 +336,10 @@ template absl::StatusOr<uint64_t> LowerInteger(mlir::Attribute);
 absl::Status CheckText(std::string_view text) {
   if (IsUtf8(text)) return absl::OkStatus();
   return Invalid("a name must be UTF-8, which ", Quoted(text), " is not");
+}
+
+absl::Status RepeatedKey(std::string_view key) {
+  return Invalid("the key ", Quoted(key), " is given twice, in two spellings");
 }
 
 }  // namespace graphlift

@@ -47,6 +47,9 @@ absl::StatusOr<Integer> LowerInteger(mlir::Attribute attr);
 // Fails unless `text` can be a `string` field, which must be UTF-8.
 absl::Status CheckText(std::string_view text);
 
+// For two names that spell one key, as "a" and "_mlir_key.a" do.
+absl::Status RepeatedKey(std::string_view key);
+
 }  // namespace graphlift
 
 #endif  // GRAPHLIFT_MLIR_BRIDGE_VALUES_MESSAGE_ATTR_H_

@@ -233,6 +233,35 @@ TEST(ExportErrors, MalformedFunctionAttributes) {
       "argument 'x': attribute 'tfg.handle_data': expected a tensor type");
 }
 
+TEST(ExportErrors, TwoSpellingsOfOneKey) {
+  constexpr std::string_view kTwice = "the key 'a' is given twice";
+  const std::string returns = "return(%x) : tensor<f32>";
+  ExpectValueRefused("#tf_type.func<@f, {a = 1, _mlir_key.a = 2}>", kTwice);
+  ExpectRefused(InGraph(R"(%n = NoOp name("n") {a = 1, _mlir_key.a = 2})"),
+                kTwice);
+  ExpectRefused(
+      InFunction(returns,
+                 "attributes {tfg.func_attrs = {a = {}, _mlir_key.a = {}}}"),
+      kTwice);
+  ExpectRefused(Edited(InFunction(returns), R"(tfg.name = "x")",
+                       R"(tfg.name = "x", tf.a = 1, tfg.arg_attrs = {a = 2})"),
+                kTwice);
+  ExpectRefused(
+      "module attributes {graphlift.meta_graph = {collection_def = "
+      "{a = {}, _mlir_key.a = {}}}} {}",
+      kTwice);
+  ExpectRefused(
+      InFunction(returns,
+                 R"(attributes {rest = {arg_attr = {"01" = {}, "1" = {}}}})"),
+      "the key '1' is given twice");
+  // The node's name is no AttrValue, and only the first escape is taken off.
+  EXPECT_EQ(
+      ExportText(InGraph(R"(%n = NoOp name("n") {_mlir_key._mlir_name = 1, )"
+                         "_mlir_key.a = 2, _mlir_key._mlir_key.a = 3}"))
+          .status(),
+      absl::OkStatus());
+}
+
 TEST(ExportErrors, MalformedMetaGraphs) {
   const auto with = [](std::string_view fields) {
     return absl::StrCat("module attributes {graphlift.meta_graph = {", fields,

@@ -116,8 +116,17 @@ void NameArgument(tfg::FuncOp function, unsigned index,
                   const std::string& key) {
   if (!function.getArgAttrsAttr()) return;
   mlir::NamedAttrList attrs = function.getDataArgumentAttrs(index);
-  attrs.set("tf._user_specified_name",
-            mlir::StringAttr::get(function.getContext(), key));
+  const auto name = mlir::StringAttr::get(function.getContext(), key);
+  // A generic function keeps its arguments' AttrValues apart.
+  if (const auto apart = llvm::dyn_cast_if_present<mlir::DictionaryAttr>(
+          attrs.get(tfg::kGenericArgAttrsAttr))) {
+    mlir::NamedAttrList own = apart;
+    own.set("_user_specified_name", name);
+    attrs.set(tfg::kGenericArgAttrsAttr,
+              own.getDictionary(function.getContext()));
+  } else {
+    attrs.set("tf._user_specified_name", name);
+  }
   llvm::SmallVector<mlir::Attribute> all(function.getArgAttrsAttr().getValue());
   all[size_t{2} * index] = attrs.getDictionary(function.getContext());
   function.setArgAttrsAttr(mlir::ArrayAttr::get(function.getContext(), all));
