@@ -1,5 +1,6 @@
 // `If`, `Case` and `While`, whose functions are lowered in place.
 
+#include <optional>
 #include <vector>
 
 #include "converter/linalg/walk.h"
@@ -135,13 +136,14 @@ void Walk::LowerBranches(mlir::Operation* node, const Results& inputs,
   }
   const bool is_if = IsOp(node, {"If", "StatelessIf"});
   const Tensor& predicate = inputs[0].tensor;
-  const Scalar choice =
-      is_if ? Truth(predicate)
-            : predicate.At(Scalars(predicate.rank(), emitter_.Index(0)))
-                  .ToIndex();
-  Choose(node, choice, branches.size(), outputs, [&](size_t index) {
-    return LowerFunction(node, branches[index], arguments, outputs.size());
-  });
+  const std::optional<Scalar> choice =
+      is_if ? Truth(predicate) : OnlyElement(predicate, Guard());
+  if (!choice) return Block(node, "its index is no scalar", inputs, outputs);
+  Choose(node, is_if ? *choice : choice->ToIndex(), branches.size(), outputs,
+         [&](size_t index) {
+           return LowerFunction(node, branches[index], arguments,
+                                outputs.size());
+         });
 }
 
 void Walk::Choose(mlir::Operation* node, Scalar choice, size_t count,

@@ -161,10 +161,12 @@ void Walk::Dispatch(const NodeView& view, const Lowering& lowering,
   } else if (IsOp(node, {"Assert"})) {
     // What it would print is not needed.
     if (inputs[0].is_blocked()) return obstacles_.Need(inputs[0].obstacle);
-    const Tensor& condition = inputs[0].tensor;
-    emitter_.Assert(!Holds(guard) | condition.At(Scalars(condition.rank(),
-                                                         emitter_.Index(0))),
-                    "the assertion failed");
+    const std::optional<Scalar> condition =
+        OnlyElement(inputs[0].tensor, guard);
+    if (!condition)
+      return obstacles_.Need(
+          obstacles_.Add(node, "its condition is no scalar"));
+    emitter_.Assert(!Holds(guard) | *condition, "the assertion failed");
   } else if (IsOp(node, {"Placeholder", "PlaceholderV2"})) {
     Block(node, "it is no input of the entry", inputs, outputs);
   } else {
@@ -200,6 +202,20 @@ void Walk::Apply(const NodeView& view, const Lowering& lowering,
       output = Reconcile(result, output.facts);
     }
   }
+}
+
+std::optional<Scalar> Walk::OnlyElement(const Tensor& tensor,
+                                        const Guard& guard) {
+  if (tensor.is_list || llvm::any_of(tensor.sizes, [](Scalar size) {
+        return size.constant().value_or(1) != 1;
+      })) {
+    return std::nullopt;
+  }
+  for (const Scalar size : tensor.sizes) {
+    if (!size.constant())
+      emitter_.Assert(!Holds(guard) | Equal(size, 1), "a scalar is needed");
+  }
+  return tensor.At(Scalars(tensor.rank(), emitter_.Index(0)));
 }
 
 void Walk::Block(mlir::Operation* node, std::string cause,

@@ -78,6 +78,9 @@ class Walk final : private shapes::Caller {
                 const Results& inputs, Results& outputs, const Guard& guard);
   void Apply(const shapes::NodeView& view, const Lowering& lowering,
              const Results& inputs, Results& outputs);
+  // For what TensorFlow takes as a scalar. Nothing if the tensor cannot have
+  // just one element; a dynamic size is asserted.
+  std::optional<Scalar> OnlyElement(const Tensor& tensor, const Guard& guard);
   void Block(mlir::Operation* node, std::string cause, const Results& inputs,
              Results& outputs,
              Obstacles::Remedy remedy = Obstacles::Remedy::kCut);

@@ -73,3 +73,25 @@ expect 2 "g.pbtxt: error: 3 ops cannot*'AsString' (1 node, 'text')*'Lgamma' (2 n
   "${linalg[@]}" --outputs=text,mine,sum
 expect 2 "*'Neg' (1 node, 'unsound'): it has 2 inputs*" "${linalg[@]}" --outputs=unsound
 expect 0 '*func.func @main*' "${linalg[@]}" --inputs=again --input-shapes=300 --outputs=again
+
+# An Assert's condition and a Case's index have one element.
+{
+  node flag Placeholder '' dtype BOOL
+  node index Placeholder '' dtype INT32
+  echo "node { name: 'check' op: 'Assert' input: ['flag', 'flag']
+               attr { key: 'T' value { list { type: DT_BOOL } } } }
+        node { name: 'case' op: 'Case' input: ['index', 'index']
+               attr { key: 'Tin' value { list { type: DT_INT32 } } }
+               attr { key: 'Tout' value { list { type: DT_INT32 } } }
+               attr { key: 'branches' value { list { func { name: 'f' } func { name: 'f' } } } } }
+        library { function { signature { name: 'f' input_arg { name: 'i' type: DT_INT32 }
+                                         output_arg { name: 'o' type: DT_INT32 } }
+                             ret { key: 'o' value: 'i' } } }"
+  node checked Identity "'flag', '^check'" T BOOL
+} >one.pbtxt
+asserts=(import one.pbtxt --dialect=linalg --inputs=flag --outputs=checked)
+expect 0 '*the assertion failed*' "${asserts[@]}" --input-shapes=1
+expect 0 '*a scalar is needed*the assertion failed*' "${asserts[@]}" '--input-shapes=?'
+expect 2 "*'Assert' (1 node, 'check'): its condition is no scalar*" "${asserts[@]}" --input-shapes=2
+expect 2 "*'Case' (1 node, 'case'): its index is no scalar*" \
+  import one.pbtxt --dialect=linalg --inputs=index --input-shapes=2 --outputs=case
