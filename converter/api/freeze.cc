@@ -9,6 +9,7 @@
 #include "converter/api/lockless_context.h"
 #include "converter/api/run_passes.h"
 #include "graphlift/convert.h"
+#include "mlir_bridge/passes/inline_calls/inline_calls.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
@@ -27,7 +28,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FreezeModule(
                    SelectEntryStep(options.entry, options.checkpoint, keys));
   steps.push_back(
       passes::createBindVariables({.checkpoint = options.checkpoint}));
-  steps.push_back(passes::createInlineCalls());
+  steps.push_back(passes::CreateInlineCalls(passes::StayingCalls::kSilent));
   steps.push_back(passes::createFoldConstants());
   steps.push_back(passes::createInlineCalls());  // The branches that are taken.
   steps.push_back(passes::createDropIdleControl());

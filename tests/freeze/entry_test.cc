@@ -181,6 +181,24 @@ TEST(FreezeEntry, AFunctionCanBeTheEntry) {
               HasSubstr("the nearest is 'f'"));
 }
 
+TEST(FreezeEntry, ACallThatStaysGetsOneWarning) {
+  const auto function = [](std::string_view name, std::string_view op) {
+    return absl::StrCat("function { signature { name: '", name,
+                        "' input_arg { name: 'a' type: DT_FLOAT } "
+                        "output_arg { name: 'r' type: DT_FLOAT } } node_def {",
+                        Fields("inner", op, {"a"}, ""),
+                        "} ret { key: 'r' value: 'inner:r:0' } } ");
+  };
+  const std::string graph =
+      absl::StrCat(Placeholder("x"), NodeText("call", "F", {"x"}),
+                   NodeText("y", "G", {"call"}), "library { ",
+                   function("F", "G"), function("G", "Mine"), "}");
+  EXPECT_THAT(
+      FreezeText(graph, {.entry = {.outputs = {"y"}}}).warnings,
+      ElementsAre(HasSubstr("node 'call/inner': the call is not inlined"),
+                  HasSubstr("node 'y': the call is not inlined")));
+}
+
 TEST(FreezeEntry, TheOpsThatAModelCarriesAreKnown) {
   const std::string graph =
       absl::StrCat(Placeholder("x"), NodeText("call", "F", {"x"}),

@@ -1,3 +1,5 @@
+#include "mlir_bridge/passes/inline_calls/inline_calls.h"
+
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -85,6 +87,8 @@ class InlineCalls : public impl::InlineCallsBase<InlineCalls> {
  public:
   using Base::Base;
 
+  StayingCalls staying = StayingCalls::kWarn;
+
  private:
   absl::Status Apply(GraphEdit& edit) override {
     hosts_.clear();
@@ -98,7 +102,7 @@ class InlineCalls : public impl::InlineCallsBase<InlineCalls> {
   }
 
   absl::Status InlineEverywhere(GraphEdit& edit) {
-    Planner planner(edit);
+    Planner planner(edit, staying);
     if (!edit.main()) {
       // A library alone does not tell which of its functions are needed.
       for (const Body body : edit.bodies())
@@ -149,4 +153,11 @@ class InlineCalls : public impl::InlineCallsBase<InlineCalls> {
 };
 
 }  // namespace
+
+std::unique_ptr<mlir::Pass> CreateInlineCalls(StayingCalls staying) {
+  auto pass = std::make_unique<InlineCalls>();
+  pass->staying = staying;
+  return pass;
+}
+
 }  // namespace graphlift::passes

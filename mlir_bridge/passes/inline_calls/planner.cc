@@ -157,6 +157,7 @@ absl::Status Planner::CheckLimits() const {
 }
 
 void Planner::WarnOfStaying(mlir::Operation* call, const absl::Status& cause) {
+  if (staying_ == StayingCalls::kSilent) return;
   const absl::Status warning =
       AtNode(Invalid("the call is not inlined: ", cause.message()), call);
   graph_.report().Warn(std::string(warning.message()));

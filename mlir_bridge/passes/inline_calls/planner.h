@@ -15,12 +15,14 @@
 #include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/passes/inline_calls/call_site.h"
 #include "mlir_bridge/passes/inline_calls/callee.h"
+#include "mlir_bridge/passes/inline_calls/inline_calls.h"
 
 namespace graphlift::passes {
 
 class Planner {
  public:
-  explicit Planner(GraphEdit& graph) : graph_(graph) {}
+  Planner(GraphEdit& graph, StayingCalls staying)
+      : graph_(graph), staying_(staying) {}
 
   // Refuses recursion, and calls that pass a limit together with those planned
   // before. Warns of the calls that stay. The body may be edited afterwards:
@@ -62,6 +64,7 @@ class Planner {
   double BytesOf(mlir::Attribute attr);
 
   GraphEdit& graph_;
+  StayingCalls staying_;
   // By function and bindings.
   llvm::DenseMap<std::pair<mlir::Operation*, mlir::Attribute>,
                  std::unique_ptr<Instance>>
