@@ -57,12 +57,13 @@ void AddDialectFlags(CLI::App& parser, Flags& flags) {
       "tfg (the default) is exact; linalg is frozen, for stock MLIR to "
       "compile; executor is what TensorFlow's compiler passes take; "
       "saved-model adds signatures, variables and assets to that");
-  const std::string group = "With --dialect=executor or --dialect=linalg";
+  std::string group = "With --dialect=executor or --dialect=linalg";
   AddEntryFlags(parser, flags.entry, group);
   parser
       .add_flag("--prune", flags.import.entry.prune,
                 "Leave out the nodes that no output needs")
       ->group(group);
+  group = "With --dialect=executor";
   parser
       .add_flag("--graph-as-function", flags.import.entry.graph_as_function,
                 "Take the inputs and outputs from the _Arg and _Retval nodes")

@@ -49,6 +49,9 @@ node() {
 } >g.pbtxt
 linalg=(import g.pbtxt --dialect=linalg)
 
+# The help does not offer what Linalg refuses.
+expect 0 '*--prune*With --dialect=executor:*--graph-as-function*--convert-legacy-fed-inputs*' import --help
+
 # Arguments and results are in the order of the flags.
 expect 0 '*identifier = "b"*identifier = "a"*) -> (*identifier = "sum"*identifier = "less"*' \
   "${linalg[@]}" --inputs=b,a --input-shapes=300:scalar --outputs=sum,less
