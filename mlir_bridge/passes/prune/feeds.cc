@@ -11,7 +11,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/graph/attributes.h"
-#include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/shapes/inference.h"
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/types.h"
@@ -32,39 +31,6 @@ struct Cut {
   mlir::Type element;
 };
 
-// The `Enter` of the innermost loop around the node's output, or null.
-mlir::Operation* EnclosingLoop(mlir::Operation* start) {
-  std::vector<std::pair<mlir::Operation*, int>> pending = {{start, 0}};
-  llvm::DenseSet<mlir::Operation*> seen = {start};
-  while (!pending.empty()) {
-    auto [node, inner_loops] = pending.back();
-    pending.pop_back();
-    if (DataflowOf(node) == Dataflow::kExit) ++inner_loops;
-    if (DataflowOf(node) == Dataflow::kEnter && inner_loops-- == 0) return node;
-    for (const mlir::Value operand : node->getOperands()) {
-      mlir::Operation* source = SourceOf(operand).node;
-      if (seen.insert(source).second) pending.emplace_back(source, inner_loops);
-    }
-  }
-  return nullptr;
-}
-
-absl::Status CheckOutsideLoops(
-    mlir::Operation* node, llvm::function_ref<bool(mlir::Operation*)> stays) {
-  mlir::Operation* enter = EnclosingLoop(node);
-  if (enter == nullptr) return absl::OkStatus();
-  const mlir::Attribute frame = FindAttr(enter, "frame_name");
-  for (mlir::Operation* other : BodyOf(node).Nodes()) {
-    if (DataflowOf(other) == Dataflow::kEnter && stays(other) &&
-        FindAttr(other, "frame_name") == frame) {
-      return Invalid("it is inside the loop that ",
-                     Quoted(tfg::NodeName(other)),
-                     " enters, where TensorFlow cannot feed it");
-    }
-  }
-  return absl::OkStatus();
-}
-
 std::vector<mlir::OpOperand*> UsesThatStay(
     mlir::Operation* node, llvm::function_ref<bool(mlir::Operation*)> stays) {
   std::vector<mlir::OpOperand*> uses = UsesOf(node);
@@ -73,43 +39,96 @@ std::vector<mlir::OpOperand*> UsesThatStay(
   return uses;
 }
 
-// Whether the node has no value while some branch is not taken.
-bool IsInBranch(mlir::Operation* start) {
-  const auto passes_on_deadness = [](mlir::Operation* node) {
+// Refuses the feeds that TF1's loops and branches forbid. What the walk for one
+// feed has found, that for the next need not.
+class FlowCheck {
+ public:
+  FlowCheck(Body body, llvm::function_ref<bool(mlir::Operation*)> stays)
+      : stays_(stays) {
+    for (mlir::Operation* node : body.Nodes()) {
+      const Dataflow role = DataflowOf(node);
+      if (role == Dataflow::kSwitch) in_branch_.insert(node);
+      if (role == Dataflow::kEnter && stays(node))
+        staying_loops_.try_emplace(FindAttr(node, "frame_name"), node);
+    }
+    for (size_t i = 0; i < in_branch_.size(); ++i) {
+      for (mlir::OpOperand* use : UsesOf(in_branch_[i])) {
+        if (PassesOnDeadness(use->getOwner()))
+          in_branch_.insert(use->getOwner());
+      }
+    }
+  }
+
+  absl::Status CheckOutsideLoops(mlir::Operation* node) {
+    if (staying_loops_.empty()) return absl::OkStatus();
+    mlir::Operation* enter = EnclosingLoop(node);
+    if (enter != nullptr)
+      enter = staying_loops_.lookup(FindAttr(enter, "frame_name"));
+    if (enter == nullptr) return absl::OkStatus();
+    return Invalid("it is inside the loop that ", Quoted(tfg::NodeName(enter)),
+                   " enters, where TensorFlow cannot feed it");
+  }
+
+  // A placeholder always has a value, so the `Merge` could take its branch
+  // whatever the predicate says.
+  absl::Status CheckOutsideBranches(mlir::Operation* start) {
+    if (!in_branch_.contains(start)) return absl::OkStatus();
+    size_t next = downstream_.size();
+    downstream_.insert(start);
+    for (; next < downstream_.size(); ++next) {
+      for (mlir::OpOperand* use : UsesThatStay(downstream_[next], stays_)) {
+        mlir::Operation* consumer = use->getOwner();
+        if (DataflowOf(consumer) == Dataflow::kMerge) {
+          return Invalid("it is inside a branch that ",
+                         Quoted(tfg::NodeName(consumer)),
+                         " merges, which would no longer follow its predicate");
+        }
+        if (DataflowOf(consumer) != Dataflow::kSwitch)
+          downstream_.insert(consumer);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  static bool PassesOnDeadness(mlir::Operation* node) {
     return !llvm::is_contained(
         {Dataflow::kMerge, Dataflow::kExit, Dataflow::kControlTrigger},
         DataflowOf(node));
-  };
-  if (!passes_on_deadness(start)) return false;
-  PostOrder upstream(
-      [&](const Source& source) { return passes_on_deadness(source.node); });
-  upstream.Add(start);
-  return llvm::any_of(upstream.nodes(), [](mlir::Operation* node) {
-    return DataflowOf(node) == Dataflow::kSwitch;
-  });
-}
-
-// A placeholder always has a value, so the `Merge` could take its branch
-// whatever the predicate says.
-absl::Status CheckOutsideBranches(
-    mlir::Operation* start, llvm::function_ref<bool(mlir::Operation*)> stays) {
-  if (!IsInBranch(start)) return absl::OkStatus();
-  llvm::SetVector<mlir::Operation*> downstream;
-  downstream.insert(start);
-  for (size_t i = 0; i < downstream.size(); ++i) {
-    for (mlir::OpOperand* use : UsesThatStay(downstream[i], stays)) {
-      mlir::Operation* consumer = use->getOwner();
-      if (DataflowOf(consumer) == Dataflow::kMerge) {
-        return Invalid("it is inside a branch that ",
-                       Quoted(tfg::NodeName(consumer)),
-                       " merges, which would no longer follow its predicate");
-      }
-      if (DataflowOf(consumer) != Dataflow::kSwitch)
-        downstream.insert(consumer);
-    }
   }
-  return absl::OkStatus();
-}
+
+  // The `Enter` of the innermost loop around the node's output, or null.
+  mlir::Operation* EnclosingLoop(mlir::Operation* start) {
+    std::vector<std::pair<mlir::Operation*, int>> pending = {{start, 0}};
+    llvm::DenseSet<mlir::Operation*> seen = {start};
+    std::vector<mlir::Operation*> peers;  // In the same loop as `start`.
+    while (!pending.empty()) {
+      auto [node, inner_loops] = pending.back();
+      pending.pop_back();
+      if (outside_loops_.contains(node)) continue;
+      if (inner_loops == 0) peers.push_back(node);
+      if (DataflowOf(node) == Dataflow::kExit) ++inner_loops;
+      if (DataflowOf(node) == Dataflow::kEnter && inner_loops-- == 0)
+        return node;
+      for (const mlir::Value operand : node->getOperands()) {
+        mlir::Operation* source = SourceOf(operand).node;
+        if (seen.insert(source).second)
+          pending.emplace_back(source, inner_loops);
+      }
+    }
+    outside_loops_.insert_range(peers);
+    return nullptr;
+  }
+
+  llvm::function_ref<bool(mlir::Operation*)> stays_;
+  // By frame, the first `Enter` that stays.
+  llvm::DenseMap<mlir::Attribute, mlir::Operation*> staying_loops_;
+  llvm::DenseSet<mlir::Operation*> outside_loops_;
+  // The nodes that have no value while some branch is not taken.
+  llvm::SetVector<mlir::Operation*> in_branch_;
+  // What the feeds in branches reach, up to the next `Switch`.
+  llvm::SetVector<mlir::Operation*> downstream_;
+};
 
 mlir::Type ResultType(const Cut& cut) {
   const mlir::ResultRange results = tfg::DataResults(cut.node);
@@ -191,9 +210,10 @@ NodeSpec PlaceholderFor(const Cut& cut) {
 
 absl::StatusOr<std::vector<Cut>> PlanCuts(
     mlir::Operation* node, const Feed& feed,
-    llvm::function_ref<bool(mlir::Operation*)> stays, GraphEdit& edit) {
-  RETURN_IF_ERROR(CheckOutsideLoops(node, stays));
-  RETURN_IF_ERROR(CheckOutsideBranches(node, stays));
+    llvm::function_ref<bool(mlir::Operation*)> stays, FlowCheck& flow,
+    GraphEdit& edit) {
+  RETURN_IF_ERROR(flow.CheckOutsideLoops(node));
+  RETURN_IF_ERROR(flow.CheckOutsideBranches(node));
   std::map<int64_t, std::vector<mlir::OpOperand*>> uses;
   for (mlir::OpOperand* use : UsesThatStay(node, stays))
     uses[SourceOf(use->get()).port].push_back(use);
@@ -211,10 +231,12 @@ absl::StatusOr<std::vector<Cut>> PlanCuts(
 absl::StatusOr<std::vector<FedTensor>> InsertPlaceholders(
     const Feeds& feeds, llvm::function_ref<bool(mlir::Operation*)> stays,
     BodyEdit& nodes) {
+  if (feeds.empty()) return std::vector<FedTensor>();
   GraphEdit& edit = nodes.graph();
+  FlowCheck flow(nodes.body(), stays);
   std::vector<Cut> cuts;
   for (const auto& [node, feed] : feeds) {
-    const auto planned = PlanCuts(node, feed, stays, edit);
+    const auto planned = PlanCuts(node, feed, stays, flow, edit);
     RETURN_IF_ERROR(
         Within(planned.status(), "input", tfg::NodeName(node).str()));
     llvm::append_range(cuts, *planned);
