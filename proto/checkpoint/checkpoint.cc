@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 
 #include "absl/base/call_once.h"
@@ -12,6 +13,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/types/span.h"
 #include "graphlift/proto/checkpoint.pb.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
@@ -47,12 +49,54 @@ struct StoredSlice {
   const Row* row;
 };
 
+// The slices of one tensor.
+class StoredSlices {
+ public:
+  explicit StoredSlices(std::vector<StoredSlice> slices)
+      : slices_(std::move(slices)) {
+    std::ranges::stable_sort(slices_, {}, &StoredSlice::box);
+    is_grid_ = IsGrid();
+  }
+
+  // Among them are all that overlap `wanted`.
+  absl::Span<const StoredSlice> Near(const Box& wanted) const {
+    const auto found =
+        std::ranges::lower_bound(slices_, wanted, {}, &StoredSlice::box);
+    if (is_grid_ && found != slices_.end() && found->box == wanted)
+      return {&*found, 1};
+    return slices_;
+  }
+
+ private:
+  // Whether they are distinct cells of one grid, as TensorFlow cuts them. Then
+  // none overlaps another.
+  bool IsGrid() const {
+    if (slices_.size() < 2) return true;
+    if (std::ranges::adjacent_find(slices_, {}, &StoredSlice::box) !=
+        slices_.end())
+      return false;
+    for (size_t axis = 0; axis < slices_[0].box.size(); ++axis) {
+      std::set<Extent> extents;
+      for (const StoredSlice& slice : slices_) extents.insert(slice.box[axis]);
+      int64_t end = 0;
+      for (const Extent extent : extents) {
+        if (extent.start < end) return false;
+        end = extent.start + extent.length;
+      }
+    }
+    return true;
+  }
+
+  std::vector<StoredSlice> slices_;  // Sorted by their boxes.
+  bool is_grid_;
+};
+
 // Many variables may be parts of one tensor, so what was read is kept.
 struct Row {
   proto::BundleEntryProto entry;
   bool shares_bytes = false;
   Lazy<TensorValues> values;
-  Lazy<std::vector<StoredSlice>> slices;
+  Lazy<StoredSlices> slices;
 };
 
 class Bundle : public CheckpointStore {
@@ -86,7 +130,7 @@ class Bundle : public CheckpointStore {
     const auto& slices = row->slices.Get([&] { return ListSlices(key, *row); });
     RETURN_IF_ERROR(slices.status());
     std::vector<Piece> pieces;
-    for (const StoredSlice& stored : *slices) {
+    for (const StoredSlice& stored : slices->Near(wanted)) {
       if (!Overlap(stored.box, wanted)) continue;
       const auto& values =
           stored.row->values.Get([&] { return ReadValues(*stored.row); });
@@ -151,8 +195,8 @@ class Bundle : public CheckpointStore {
   }
 
   // A tensor that is not partitioned is its own only slice.
-  absl::StatusOr<std::vector<StoredSlice>> ListSlices(std::string_view key,
-                                                      const Row& whole) const {
+  absl::StatusOr<StoredSlices> ListSlices(std::string_view key,
+                                          const Row& whole) const {
     const proto::BundleEntryProto& entry = whole.entry;
     std::vector<StoredSlice> slices;
     if (entry.slices().empty()) {
@@ -171,7 +215,7 @@ class Bundle : public CheckpointStore {
       }
       slices.push_back({std::move(box), row});
     }
-    return slices;
+    return StoredSlices(std::move(slices));
   }
 
   absl::StatusOr<TensorValues> ReadValues(const Row& row) const {

@@ -3,6 +3,7 @@
 #ifndef GRAPHLIFT_PROTO_CHECKPOINT_SLICE_H_
 #define GRAPHLIFT_PROTO_CHECKPOINT_SLICE_H_
 
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ struct Extent {
   int64_t start;
   int64_t length;
 
-  bool operator==(const Extent&) const = default;
+  auto operator<=>(const Extent&) const = default;
 };
 
 // An extent for each dimension of a tensor.

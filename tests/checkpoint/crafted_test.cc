@@ -182,6 +182,8 @@ TEST(CraftedTest, RefusesSlicesThatDoNotTile) {
               HasSubstr("leave a hole"));
   for (const Extent second : {Extent{1, 3}, Extent{1, 2}, Extent{0, 2}}) {
     EXPECT_THAT(show(Partitioned(4, {{0, 2}, second})), HasSubstr("overlap"));
+    EXPECT_THAT(show(Partitioned(4, {{0, 2}, second}), "4 0,2"),
+                HasSubstr("overlap"));
   }
   EXPECT_THAT(show(Partitioned(4, {{3, 2}})), HasSubstr("does not lie within"));
   auto rows = Partitioned(4, {{0, 4}});
