@@ -220,9 +220,6 @@ Scalar Max(Operand left, Operand right) {
 Scalar Min(Operand left, Operand right) {
   return Binary({"arith.minsi", "arith.minui", "arith.minimumf"}, left, right);
 }
-Scalar FloorDivide(Scalar left, Operand right) {
-  return Binary({"arith.floordivsi", "arith.divui"}, left, right);
-}
 Scalar CeilDivide(Scalar left, Operand right) {
   return Binary({"arith.ceildivsi", "arith.ceildivui"}, left, right);
 }
@@ -339,12 +336,6 @@ Emitter::Emitter(mlir::Block& entry)
 
 Scalar Emitter::Index(int64_t value) {
   return {this, Constant(builder.getIndexAttr(value))};
-}
-
-Scalars Emitter::Indices(llvm::ArrayRef<int64_t> values) {
-  Scalars indices;
-  for (const int64_t value : values) indices.push_back(Index(value));
-  return indices;
 }
 
 Scalar Emitter::Number(double value, proto::DataType dtype) {

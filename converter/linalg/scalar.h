@@ -96,7 +96,6 @@ inline Scalar Clamp(Scalar x, Operand low, Operand high) {
 Scalar Select(Scalar condition, Operand yes, Operand no);
 Scalar Abs(Scalar x);
 // For integers.
-Scalar FloorDivide(Scalar left, Operand right);
 Scalar CeilDivide(Scalar left, Operand right);
 
 // The op of that name in `math`, or for a complex number in `complex`.
@@ -123,7 +122,6 @@ class Emitter {
   explicit Emitter(mlir::Block& entry);
 
   Scalar Index(int64_t value);
-  Scalars Indices(llvm::ArrayRef<int64_t> values);
   Scalar Number(double value, proto::DataType dtype);
   // The ends of a type, which for a float are the infinities.
   Scalar Lowest(proto::DataType dtype);

@@ -177,11 +177,6 @@ Scalar Tensor::At(ScalarRange index) const {
           IsUnsigned(dtype)};
 }
 
-Tensor Tensor::WithElement(ScalarRange index, Scalar element) const {
-  return Derive<mlir::tensor::InsertOp>(*this, sizes, element.To(dtype).value,
-                                        value, ValuesOf(index));
-}
-
 Tensor Tensor::WithSizes(ScalarRange known) const {
   Scalars best(known);
   for (auto [size, own] : llvm::zip_equal(best, sizes)) {

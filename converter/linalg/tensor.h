@@ -39,7 +39,6 @@ struct Tensor {
   Scalar Count() const;
 
   Scalar At(ScalarRange index = {}) const;
-  Tensor WithElement(ScalarRange index, Scalar element) const;
 
   // The same tensor, whose sizes are known to be these.
   Tensor WithSizes(ScalarRange known) const;
