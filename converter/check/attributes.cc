@@ -15,6 +15,7 @@
 #include "mlir_bridge/values/tensor_access.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift::check {
@@ -143,8 +144,7 @@ void CheckConstant(mlir::Operation* node, Findings& findings) {
 }
 
 void CheckAnnotation(mlir::Operation* node, Findings& findings) {
-  const mlir::Attribute stated =
-      node->getDiscardableAttr(shapes::kOutputShapesKey);
+  const mlir::Attribute stated = node->getDiscardableAttr(kOutputShapesKey);
   const ArgLayout* outputs = stated ? findings.OutputsOf(node) : nullptr;
   if (outputs == nullptr) return;
   const auto list = llvm::dyn_cast<mlir::ArrayAttr>(stated);

@@ -10,15 +10,13 @@
 #include "absl/strings/strip.h"
 #include "converter/compare/value.h"
 #include "proto/checkpoint/value_tracer.h"
+#include "proto/ops/conventions.h"
 #include "proto/ops/dataflow.h"
 #include "proto/ops/tensor_name.h"
 #include "proto/saved_model/meta_graph.h"
 
 namespace graphlift::compare {
 namespace {
-
-// The `shared_name` that shares nothing.
-constexpr std::string_view kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 
 bool IsNumber(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
@@ -245,7 +243,7 @@ std::optional<Namespace> NamespaceOf(std::string_view op, std::string_view key,
   if (rules.Has(Rule::kNodeNames)) {
     if (key == "frame_name" && DataflowOf(op) == Dataflow::kEnter)
       return kFrames;
-    if (key == "shared_name" && name != kAnonymous &&
+    if (key == "shared_name" && name != kAnonymousName &&
         (op == "VarHandleOp" || IsRefVariable(op) ||
          absl::StrContains(op, "HashTable"))) {
       return kResources;

@@ -31,7 +31,6 @@ inline constexpr llvm::StringLiteral kNoCallInferenceAttr =
     "_disable_call_shape_inference";
 inline constexpr llvm::StringLiteral kStatelessAttr = "is_stateless";
 inline constexpr llvm::StringLiteral kShapeInvariantAttr = "shape_invariant";
-inline constexpr llvm::StringLiteral kOutputShapesAttr = "_output_shapes";
 inline constexpr llvm::StringLiteral kHandleTypesAttr = "_handle_dtypes";
 inline constexpr llvm::StringLiteral kHandleShapesAttr = "_handle_shapes";
 

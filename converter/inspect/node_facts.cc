@@ -7,6 +7,7 @@
 
 #include "llvm/Support/CheckedArithmetic.h"
 #include "proto/checkpoint/value_tracer.h"
+#include "proto/ops/conventions.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift::inspect {
@@ -69,8 +70,7 @@ bool IsVariable(std::string_view op) {
 }
 
 void UpdateLegacyShapes(proto::GraphDef& graph) {
-  constexpr int kLastLegacyProducer = 21;
-  if (graph.versions().producer() > kLastLegacyProducer) return;
+  if (graph.versions().producer() > kLastProducerWithoutScalars) return;
   for (proto::NodeDef& node : *graph.mutable_node()) {
     const proto::AttrValue& shape = AttrOf(node, "shape");
     if (node.op() == "Placeholder" && shape.has_shape() &&
@@ -91,7 +91,7 @@ TensorType TypeOf(const proto::NodeDef& node, const OpTable& ops) {
     return {value->dtype(), &value->tensor_shape()};
   }
   TensorType type = {FirstOutputType(node, ops)};
-  const auto& inferred = AttrOf(node, "_output_shapes").list().shape();
+  const auto& inferred = AttrOf(node, kOutputShapesKey).list().shape();
   if (!inferred.empty()) type.shape = &inferred[0];
   if (IsVariable(node.op())) type = {AttrOf(node, "dtype").type()};
   if (node.op() == "_Arg" || node.op() == "_Retval") {

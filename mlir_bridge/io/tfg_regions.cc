@@ -15,6 +15,7 @@
 #include "mlir_bridge/values/regions.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift {
 namespace {
@@ -112,7 +113,7 @@ class Outliner {
     if (!is_loop_) attrs_.set("Tout", given);
     for (const llvm::StringRef stale :
          {"operandSegmentSizes", "operand_segment_sizes", "output_shapes",
-          "_output_shapes", "_num_original_outputs",
+          kOutputShapesKey, "_num_original_outputs",
           "_read_only_resource_inputs"}) {
       attrs_.erase(stale);
     }

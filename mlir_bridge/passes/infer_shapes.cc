@@ -6,6 +6,7 @@
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/shapes/inference.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 
@@ -14,7 +15,6 @@ namespace graphlift::passes {
 
 namespace {
 
-using ::graphlift::shapes::kOutputShapesKey;
 using ::graphlift::shapes::Shape;
 
 void Annotate(mlir::Operation* node, GraphEdit& edit) {

@@ -13,6 +13,7 @@
 #include "mlir_bridge/graph/ref_types.h"
 #include "mlir_bridge/passes/graph_pass.h"
 #include "mlir_bridge/passes/passes.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 
@@ -64,7 +65,7 @@ bool IsMarker(mlir::Operation* node) {
   static constexpr llvm::StringLiteral kHarmless[] = {
       "DstT", "SrcT", "T", "Truncate", kColocationKey,
       // These describe the tensor.
-      "_handle_dtypes", "_handle_shapes", "_output_shapes",
+      "_handle_dtypes", "_handle_shapes", kOutputShapesKey,
       // A scope puts these on each of its nodes.
       "_XlaCompile", "_XlaScope", "_XlaSeparateCompiledGradients",
       "_has_manual_control_dependencies"};

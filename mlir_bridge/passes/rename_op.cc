@@ -26,6 +26,7 @@
 #include "proto/base/nearest_names.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
+#include "proto/ops/conventions.h"
 #include "proto/ops/tensor_name.h"
 
 namespace graphlift::passes {
@@ -221,7 +222,7 @@ class Swap {
     }
     if (from_ != nullptr && std::cmp_not_equal(types.size(), layout->size())) {
       // These two describe each output.
-      RemoveAttr(node, "_output_shapes");
+      RemoveAttr(node, kOutputShapesKey);
       node->removeDiscardableAttr(tfg::kFullTypeAttr);
     }
     types.resize(layout->size(),

@@ -8,6 +8,7 @@
 #include "mlir_bridge/graph/calls.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/types.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::shapes {
 namespace {

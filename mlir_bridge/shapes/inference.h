@@ -17,8 +17,6 @@ namespace graphlift::shapes {
 
 struct BodyPlan;
 
-inline constexpr llvm::StringLiteral kOutputShapesKey = "_output_shapes";
-
 struct InferenceOptions {
   // Sees what TensorFlow sees when it loads a graph: each function alone, with
   // the shapes that it states, both sides of each Switch, and `_output_shapes`.

@@ -16,6 +16,7 @@
 #include "proto/checkpoint/checkpoint_store.h"
 #include "proto/checkpoint/slice.h"
 #include "proto/checkpoint/value_tracer.h"
+#include "proto/ops/conventions.h"
 #include "proto/tensor/dtype.h"
 #include "proto/tensor/tensor_values.h"
 
@@ -25,9 +26,6 @@ namespace {
 using ::graphlift::proto::NodeDef;
 using Frame = ValueTracer::Frame;
 using Value = ValueTracer::Value;
-
-// The `shared_name` with which each node makes a variable of its own.
-constexpr std::string_view kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 
 bool IsVariable(const NodeDef& node) {
   return node.op() == "VarHandleOp" || node.op() == "VariableV2" ||
@@ -244,7 +242,7 @@ absl::StatusOr<proto::TensorShapeProto> FittedShape(
 VariableId IdOfVariable(const NodeDef& node) {
   const std::string_view shared = AttrOf(node, "shared_name").s();
   return {node.op() == "VarHandleOp", AttrOf(node, "container").s(),
-          shared.empty() || shared == kAnonymous ? node.name() : shared};
+          shared.empty() || shared == kAnonymousName ? node.name() : shared};
 }
 
 absl::StatusOr<proto::TensorShapeProto> RestoredShape(

@@ -12,6 +12,7 @@
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::executor {
 namespace {
@@ -69,8 +70,8 @@ mlir::NamedAttrList EndpointAttrs(mlir::Operation* node, Losses& losses) {
   }
   for (const llvm::StringRef key : AttrKeysOf(node)) {
     if (!key.starts_with("_") ||
-        llvm::is_contained(
-            {kOutputShapesAttr, kHandleTypesAttr, kHandleShapesAttr}, key)) {
+        llvm::is_contained<llvm::StringRef>(
+            {kOutputShapesKey, kHandleTypesAttr, kHandleShapesAttr}, key)) {
       continue;
     }
     if (is_endpoint) {
@@ -99,7 +100,7 @@ mlir::Type EndpointType(mlir::Operation* node, mlir::Type type) {
   if (IsResource(element) && !subtypes.empty())
     element =
         tf_type::DType::get(type.getContext(), proto::DT_RESOURCE, subtypes);
-  const Hint stated = Hint(FindAttr(node, kOutputShapesAttr)).Item(0);
+  const Hint stated = Hint(FindAttr(node, kOutputShapesKey)).Item(0);
   return WithShape(element,
                    stated && IsArgument(node) ? stated.attr() : ShapeOf(type));
 }

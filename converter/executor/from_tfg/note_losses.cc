@@ -7,6 +7,7 @@
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "mlir_bridge/values/tensor_access.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::executor {
 namespace {
@@ -117,7 +118,7 @@ void NoteNodeLosses(mlir::Operation* node, Losses& losses) {
     losses.Note("the debug info and unknown fields of nodes", name);
   if (node->hasAttr(tfg::kFullTypeAttr))
     losses.Note("the full types of nodes", name);
-  if (node->hasAttr(kOutputShapesAttr))
+  if (node->hasAttr(kOutputShapesKey))
     losses.Note("the '_output_shapes' of nodes", name);
   // In a location, these mark a function's name and an op's type.
   if (name.contains('@') || name.ends_with(":"))

@@ -8,6 +8,7 @@
 #include "mlir/IR/Builders.h"
 #include "mlir_bridge/graph/defaults.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::executor {
 namespace {
@@ -55,7 +56,7 @@ absl::StatusOr<mlir::NamedAttrList> AttrValuesOf(mlir::Operation* node,
     const llvm::StringRef name = attr.getName();
     if (is_reserved(name)) {
       losses.Note("attributes whose names it reserves", tfg::AttrKey(name));
-    } else if (name != kOutputShapesAttr && !tfg::IsNodeField(name)) {
+    } else if (name != kOutputShapesKey && !tfg::IsNodeField(name)) {
       values.append(attr);
     }
   }

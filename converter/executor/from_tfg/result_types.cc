@@ -10,12 +10,10 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/types.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::executor {
 namespace {
-
-// Up to this version, a Placeholder's empty shape stands for any shape.
-constexpr int kLastProducerWithoutScalars = 21;
 
 bool IsTyped(mlir::Value value) {
   return llvm::isa<mlir::TensorType>(value.getType());

@@ -16,6 +16,7 @@
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 #include "proto/ops/dataflow.h"
 
 namespace graphlift::executor {
@@ -109,7 +110,7 @@ void AddOutputShapes(mlir::MLIRContext* context, NodeSpec& node) {
       llvm::none_of(node.results, llvm::IsaPred<mlir::RankedTensorType>)) {
     return;
   }
-  node.attrs.set(kOutputShapesAttr,
+  node.attrs.set(kOutputShapesKey,
                  mlir::ArrayAttr::get(
                      context, llvm::map_to_vector(node.results, ShapeOf)));
 }

@@ -18,6 +18,7 @@
 #include "mlir_bridge/graph/growth.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 #include "proto/ops/tensor_name.h"
 
 namespace graphlift::executor {
@@ -185,7 +186,7 @@ class MainConverter {
     } else {
       node.attrs.set("T", element);
       node.attrs.set("index", builder_.getI64IntegerAttr(index));
-      node.attrs.set(kOutputShapesAttr, builder_.getArrayAttr(ShapeOf(type)));
+      node.attrs.set(kOutputShapesKey, builder_.getArrayAttr(ShapeOf(type)));
     }
     AddHandleData(type, node);
     std::string unique = name.node;

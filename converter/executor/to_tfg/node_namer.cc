@@ -11,6 +11,7 @@
 #include "mlir_bridge/graph/colocations.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/types.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::executor {
 namespace {
@@ -25,9 +26,6 @@ std::string WithDots(llvm::StringRef name) {
 }
 
 constexpr llvm::StringLiteral kSharedName = "shared_name";
-// With this one, each op makes a resource of its own.
-constexpr llvm::StringLiteral kAnonymous =
-    "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 
 // For an op without inputs that has a `shared_name`.
 bool GivesHandle(llvm::StringRef op, mlir::TypeRange results) {
@@ -55,7 +53,7 @@ mlir::Operation* NodeNamer::Add(NodeSpec spec) {
     name = builder_.getStringAttr(spec.name.ltrim('_'));
     spec.attrs.set(kSharedName, name);
   }
-  if (!name || name.empty() || name == kAnonymous || !spec.controls.empty())
+  if (!name || name.empty() || name == kAnonymousName || !spec.controls.empty())
     return Create(std::move(spec));
   const mlir::Attribute container = spec.attrs.get("container");
   mlir::Operation*& node = handles_[builder_.getArrayAttr(

@@ -12,6 +12,7 @@
 #include "mlir_bridge/graph/body_edit.h"
 #include "mlir_bridge/graph/walk.h"
 #include "mlir_bridge/values/types.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 namespace {
@@ -143,7 +144,7 @@ class Rewriter {
     for (const llvm::StringRef key : AttrKeysOf(node)) {
       if (!key.starts_with("_") || key.starts_with("_lower_using") ||
           key == "_read_only_resource_inputs" ||
-          (key == shapes::kOutputShapesKey &&
+          (key == kOutputShapesKey &&
            tfg::DataResults(node).size() != spec.results.size())) {
         continue;
       }

@@ -12,6 +12,7 @@
 #include "mlir_bridge/passes/prune/liveness.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 #include "proto/tensor/dtype.h"
 
 namespace graphlift::passes {
@@ -102,8 +103,6 @@ std::optional<proto::TensorShapeProto> MergeShapes(
 }
 
 proto::TensorShapeProto ShapeOf(mlir::Operation* placeholder) {
-  // Up to this version, an empty shape stands for any shape.
-  constexpr int kLastProducerWithoutScalars = 21;
   const auto stated =
       Hint(FindAttr(placeholder, "shape")).As<tf_type::ShapeAttr>();
   const int producer = llvm::cast<tfg::GraphOp>(placeholder->getParentOp())
@@ -146,8 +145,8 @@ absl::Status DescribeInput(mlir::Operation* placeholder, Endpoint& input,
   const mlir::Attribute shape =
       LiftShape(*input.shape, placeholder->getContext());
   SetAttr(placeholder, "shape", {shape});
-  if (FindAttr(placeholder, "_output_shapes"))
-    SetAttr(placeholder, "_output_shapes",
+  if (FindAttr(placeholder, kOutputShapesKey))
+    SetAttr(placeholder, kOutputShapesKey,
             {mlir::ArrayAttr::get(shape.getContext(), shape)});
   return absl::OkStatus();
 }

@@ -8,6 +8,7 @@
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 namespace {
@@ -176,7 +177,7 @@ absl::Status RewriteUse(mlir::Operation* node, BodyEdit& nodes,
   const std::optional<ArgLayout> layout = nodes.graph().inputs(node);
   if (!layout) return Invalid("an attribute that counts its inputs is missing");
   SetArgTypes(node, *layout, types);
-  RemoveAttr(node, "_output_shapes");
+  RemoveAttr(node, kOutputShapesKey);
   node->removeDiscardableAttr(tfg::kFullTypeAttr);
   return absl::OkStatus();
 }

@@ -10,6 +10,7 @@
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 namespace {
@@ -115,7 +116,7 @@ mlir::Operation* Retarget(mlir::Operation* node, llvm::StringRef op,
   for (const mlir::NamedAttribute attr : node->getRawDictionaryAttrs()) {
     const llvm::StringRef key = attr.getName();
     if (!key.starts_with("_") || key.starts_with("_handle_") ||
-        (is_handle && key == "_output_shapes")) {
+        (is_handle && key == kOutputShapesKey)) {
       RemoveAttr(node, key);
     }
   }
@@ -270,7 +271,7 @@ absl::Status HandleRewriter::RewriteCaller(mlir::Operation* node,
   }
   if (output_types.empty()) return absl::OkStatus();
   SetArgTypes(node, *outputs, output_types);
-  for (const llvm::StringRef key : {"output_shapes", "_output_shapes"}) {
+  for (const llvm::StringRef key : {"output_shapes", kOutputShapesKey}) {
     if (const mlir::Attribute shapes = FindAttr(node, key))
       SetAttr(node, key, {WithShapes(shapes, output_types)});
   }

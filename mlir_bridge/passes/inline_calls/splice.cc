@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "mlir_bridge/graph/colocations.h"
 #include "mlir_bridge/graph/ref_types.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 namespace {
@@ -275,7 +276,7 @@ class Splicer {
                                                 tokens.getArrayRef());
     spec.name = tfg::NodeName(call_.node);
     for (const llvm::StringRef key :
-         {llvm::StringRef(kColocationKey), llvm::StringRef("_output_shapes")}) {
+         {llvm::StringRef(kColocationKey), llvm::StringRef(kOutputShapesKey)}) {
       if (const mlir::Attribute attr = call_.node->getDiscardableAttr(key))
         spec.attrs.set(key, attr);
     }

@@ -15,11 +15,10 @@
 #include "mlir_bridge/values/describe.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::passes {
 namespace {
-
-using ::graphlift::shapes::kOutputShapesKey;
 
 constexpr NameSet::Suffix kSuffix = NameSet::Suffix::kUnderscore;
 

@@ -9,12 +9,10 @@
 #include "mlir_bridge/shapes/inference.h"
 #include "mlir_bridge/shapes/rule.h"
 #include "mlir_bridge/values/hints.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift::shapes {
 namespace {
-
-// Up to this version, a Placeholder's empty shape stands for any shape.
-constexpr int kLastProducerWithoutScalars = 21;
 
 // No input could have made an input's annotation stale.
 void Annotated(Site& site) {
