@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir_bridge/graph/calls.h"
+#include "mlir_bridge/graph/resource_names.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 
@@ -107,8 +108,8 @@ llvm::SetVector<mlir::Operation*> UsersOfHandle(mlir::Operation* resource,
 
 // Nodes with one `shared_name` stand for one resource.
 std::pair<const void*, const void*> IdentityOf(mlir::Operation* resource) {
-  const auto name = resource->getAttrOfType<mlir::StringAttr>("shared_name");
-  if (!name || name.empty()) return {resource, nullptr};
+  const mlir::StringAttr name = SharedNameOf(resource);
+  if (!name) return {resource, nullptr};
   const auto container = resource->getAttrOfType<mlir::StringAttr>("container");
   return {name.getAsOpaquePointer(), container && !container.empty()
                                          ? container.getAsOpaquePointer()

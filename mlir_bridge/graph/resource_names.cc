@@ -1,8 +1,16 @@
 #include "mlir_bridge/graph/resource_names.h"
 
 #include "mlir_bridge/graph/attributes.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift {
+
+mlir::StringAttr SharedNameOf(mlir::Operation* node) {
+  const auto name = node->getAttrOfType<mlir::StringAttr>("shared_name");
+  if (!name || name.empty() || name.getValue() == kAnonymousName)
+    return nullptr;
+  return name;
+}
 
 std::optional<llvm::StringRef> ResourceNameKey(mlir::Operation* node) {
   if (IsOp(node, {"TemporaryVariable"})) return "var_name";

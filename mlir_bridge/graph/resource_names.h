@@ -7,11 +7,17 @@
 #include <optional>
 
 #include "llvm/ADT/StringRef.h"
+#include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"
 
 namespace graphlift {
 
-// That attribute, for such a node.
+// The `shared_name` by which other nodes reach the node's resource. Null if it
+// has none, or the anonymous one.
+mlir::StringAttr SharedNameOf(mlir::Operation* node);
+
+// For a node that names its resource after itself, the attribute that can name
+// it instead.
 std::optional<llvm::StringRef> ResourceNameKey(mlir::Operation* node);
 
 // Writes the node's name there if it stands in for it, so that the node can be

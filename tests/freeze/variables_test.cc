@@ -6,6 +6,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "proto/ops/conventions.h"
 #include "tests/freeze/helpers.h"
 
 namespace graphlift {
@@ -64,6 +65,21 @@ TEST(FreezeVariables, TakesTheKeyFromTheRestoreOp) {
   EXPECT_THAT(frozen.lines(), ElementsAre("v = Const()", "y = Identity(v)"));
   EXPECT_THAT(FloatsOf(frozen.attr("v", "value")), ElementsAre(3, 4));
   EXPECT_THAT(frozen.warnings, IsEmpty());
+}
+
+TEST(FreezeVariables, AnAnonymousVariableOfAFunctionIsNotTheGraphs) {
+  const std::string attrs =
+      TypeAttr("dtype") + Attr("shape", "shape { dim { size: 2 } }") +
+      Attr("shared_name", absl::StrCat("s: '", kAnonymousName, "'"));
+  const std::string graph = absl::StrCat(
+      NodeText("v", "VarHandleOp", {}, attrs), NodeText("y", "F"),
+      "library { function { signature { name: 'F' is_stateful: true "
+      "output_arg { name: 'r' type: DT_FLOAT } } node_def {",
+      Fields("own", "VarHandleOp", {}, attrs), "} node_def {",
+      Fields("read", "ReadVariableOp", {"own:resource:0"}, TypeAttr("dtype")),
+      "} ret { key: 'r' value: 'read:value:0' } } }");
+  EXPECT_THAT(FreezeY(graph).error,
+              HasSubstr("node 'own': no checkpoint can give this variable"));
 }
 
 TEST(FreezeVariables, OnlyANeededKeyMustBeThere) {

@@ -5,6 +5,7 @@
 #include "converter/saved_model/names.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Path.h"
+#include "mlir_bridge/graph/resource_names.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
 
@@ -137,14 +138,13 @@ absl::Status Symbols::CheckNoneIsMadeInFunction() const {
   llvm::DenseSet<mlir::Attribute> shared_names;
   for (const Symbol& symbol : symbols_) {
     if (symbol.variable == nullptr) continue;
-    const auto name =
-        symbol.node->getAttrOfType<mlir::StringAttr>("shared_name");
-    if (name && !name.empty()) shared_names.insert(name);
+    if (const mlir::StringAttr name = SharedNameOf(symbol.node))
+      shared_names.insert(name);
   }
   absl::Status status;
   module_.module().walk([&](mlir::Operation* op) {
     if (!IsOp(op, {"VarHandleOp", "Variable", "VariableV2"})) return;
-    const auto name = op->getAttrOfType<mlir::StringAttr>("shared_name");
+    const mlir::StringAttr name = SharedNameOf(op);
     if (!name || !shared_names.contains(name)) return;
     status.Update(Within(
         Invalid("it reaches the variable ", Quoted(name.strref()),

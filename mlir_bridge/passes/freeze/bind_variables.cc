@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mlir_bridge/graph/initializers.h"
+#include "mlir_bridge/graph/resource_names.h"
 #include "mlir_bridge/graph/specialize.h"
 #include "mlir_bridge/passes/freeze/handles.h"
 #include "mlir_bridge/passes/freeze/start_up.h"
@@ -39,15 +40,13 @@ void DropSaver(GraphEdit& edit) {
   }
 }
 
+// With its container. Empty if no other node can reach the variable.
 std::string SharedName(mlir::Operation* variable) {
-  const auto text = [&](llvm::StringRef key) {
-    const auto value = variable->getAttrOfType<mlir::StringAttr>(key);
-    return value ? value.str() : "";
-  };
-  const std::string name = text("shared_name");
-  return name.empty() ? ""
-                      : absl::StrCat(text("container").size(), ":",
-                                     text("container"), name);
+  const mlir::StringAttr name = SharedNameOf(variable);
+  if (!name) return "";
+  const auto stated = variable->getAttrOfType<mlir::StringAttr>("container");
+  const std::string container = stated ? stated.str() : "";
+  return absl::StrCat(container.size(), ":", container, name.str());
 }
 
 // Binding replaces these nodes, and no edge may be left without its source.

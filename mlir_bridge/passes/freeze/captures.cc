@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "mlir_bridge/graph/calls.h"
+#include "mlir_bridge/graph/resource_names.h"
 #include "mlir_bridge/passes/freeze/object_graph.h"
 #include "proto/base/status.h"
 #include "proto/base/wire.h"
@@ -27,9 +28,9 @@ mlir::Attribute ResourceOf(mlir::Operation* node, const Graph& graph) {
     if (!inputs.empty()) {
       if (!IsOp(node, {"Identity"})) break;
       node = SourceOf(inputs[0]).node;
-    } else if (const auto name =
-                   node->getAttrOfType<mlir::StringAttr>("shared_name")) {
-      if (name.empty()) break;
+    } else if (node->hasAttrOfType<mlir::StringAttr>("shared_name")) {
+      const mlir::StringAttr name = SharedNameOf(node);
+      if (!name) break;
       return mlir::ArrayAttr::get(graph.context(),
                                   {node->getName().getIdentifier(), name});
     } else {
