@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
+#include "proto/base/json.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
@@ -12,11 +13,6 @@ namespace {
 
 bool IsError(const Problem& problem) {
   return problem.severity == Problem::Severity::kError;
-}
-
-llvm::json::Value TextOrNull(const std::string& text) {
-  if (text.empty()) return nullptr;
-  return llvm::json::fixUTF8(text);
 }
 
 }  // namespace

@@ -17,6 +17,7 @@
 #include "graphlift/compare.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
+#include "proto/base/json.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
@@ -155,18 +156,9 @@ absl::Span<const Difference> Shown(absl::Span<const Difference> differences,
                             : differences.subspan(0, options.limit);
 }
 
-// A file's name need not be UTF-8, but JSON must be.
-llvm::json::Value Text(std::string_view text) {
-  return llvm::json::fixUTF8(text);
-}
-
-llvm::json::Value TextOrNull(std::string_view text) {
-  return text.empty() ? llvm::json::Value(nullptr) : Text(text);
-}
-
 // An empty name is still a name.
 llvm::json::Value NameOrNull(const std::optional<std::string>& name) {
-  return name ? Text(*name) : llvm::json::Value(nullptr);
+  return name ? JsonText(*name) : llvm::json::Value(nullptr);
 }
 
 void WriteError(std::optional<double> error, llvm::json::OStream& json) {
@@ -192,11 +184,11 @@ void WriteTensor(const TensorDifference& tensor, llvm::json::OStream& json) {
 
 // As in the JSON of `info`, every key is always there.
 void WriteDifference(const Difference& difference, llvm::json::OStream& json) {
-  json.attribute("kind", Text(StyleOf(difference.kind).name));
+  json.attribute("kind", JsonText(StyleOf(difference.kind).name));
   json.attribute("meta_graph", NameOrNull(difference.meta_graph));
   json.attribute("function", NameOrNull(difference.function));
   json.attribute("node", NameOrNull(difference.node));
-  json.attribute("path", Text(difference.path));
+  json.attribute("path", JsonText(difference.path));
   json.attribute("left", TextOrNull(difference.left));
   json.attribute("right", TextOrNull(difference.right));
   json.attribute("note", TextOrNull(difference.note));

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
+#include "proto/base/json.h"
 #include "proto/base/status.h"
 
 namespace graphlift::inspect {
@@ -18,16 +19,10 @@ namespace {
 using ::llvm::json::Value;
 
 // Paths and `_class` entries need not be UTF-8, but JSON must be.
-Value Text(std::string_view text) { return llvm::json::fixUTF8(text); }
-
-Value TextOrNull(std::string_view text) {
-  return text.empty() ? Value(nullptr) : Text(text);
-}
-
 template <typename Texts>
 Value TextList(const Texts& texts) {
   llvm::json::Array list;
-  for (const auto& text : texts) list.push_back(Text(text));
+  for (const auto& text : texts) list.push_back(JsonText(text));
   return list;
 }
 
@@ -48,8 +43,8 @@ class JsonWriter {
              const std::optional<Checkpoint>& checkpoint) {
     json_.object([&] {
       json_.attribute("file", TextOrNull(model.source().path));
-      json_.attribute("kind", Text(ModelKindName(model.kind())));
-      json_.attribute("encoding", Text(EncodingName(model.source())));
+      json_.attribute("kind", JsonText(ModelKindName(model.kind())));
+      json_.attribute("encoding", JsonText(EncodingName(model.source())));
       List("graphs", summaries);
       if (checkpoint) {
         List("checkpoint", checkpoint->entries());
@@ -99,7 +94,7 @@ class JsonWriter {
   }
 
   void Members(const Layer& layer) {
-    json_.attribute("name", Text(layer.name));
+    json_.attribute("name", JsonText(layer.name));
     json_.attribute("ops", TextList(layer.ops));
     Members(TensorType{layer.dtype, &layer.shape});
     json_.attribute("parameters", layer.parameters);
@@ -114,33 +109,33 @@ class JsonWriter {
   }
 
   void Members(const Signature& signature) {
-    json_.attribute("key", Text(signature.key));
+    json_.attribute("key", JsonText(signature.key));
     json_.attribute("method", TextOrNull(signature.method));
     List("inputs", signature.inputs);
     List("outputs", signature.outputs);
   }
 
   void Members(const SignatureTensor& tensor) {
-    json_.attribute("key", Text(tensor.key));
+    json_.attribute("key", JsonText(tensor.key));
     json_.attribute("tensors", TextList(tensor.names));
     Members(tensor.type);
   }
 
   void Members(const Endpoint& endpoint) {
-    json_.attribute("name", Text(endpoint.name));
-    json_.attribute("op", Text(endpoint.op));
+    json_.attribute("name", JsonText(endpoint.name));
+    json_.attribute("op", JsonText(endpoint.op));
     Members(endpoint.type);
   }
 
   void Members(const proto::FunctionDef& function) {
-    json_.attribute("name", Text(function.signature().name()));
+    json_.attribute("name", JsonText(function.signature().name()));
     json_.attribute("nodes", function.node_def_size());
     json_.attribute("arguments", function.signature().input_arg_size());
     json_.attribute("results", function.signature().output_arg_size());
   }
 
   void Members(const Weight& weight) {
-    json_.attribute("name", Text(weight.name));
+    json_.attribute("name", JsonText(weight.name));
     json_.attribute("function", TextOrNull(weight.function));
     json_.attribute("variable", weight.is_variable);
     json_.attribute("bytes", weight.bytes);
@@ -148,14 +143,14 @@ class JsonWriter {
   }
 
   void Members(const CheckpointEntry& entry) {
-    json_.attribute("key", Text(entry.key));
+    json_.attribute("key", JsonText(entry.key));
     Members(TensorType{entry.dtype, &entry.shape});
   }
 
   void Members(const Dangling& dangling) {
-    json_.attribute("kind", Text(dangling.kind));
-    json_.attribute("name", Text(dangling.name));
-    json_.attribute("named_by", Text(dangling.user));
+    json_.attribute("kind", JsonText(dangling.kind));
+    json_.attribute("name", JsonText(dangling.name));
+    json_.attribute("named_by", JsonText(dangling.user));
     json_.attribute("function", TextOrNull(dangling.function));
   }
 

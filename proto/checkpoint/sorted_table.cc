@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/base/status.h"
 #include "proto/checkpoint/coding.h"
+#include "proto/formats/sniff.h"
 #include "snappy.h"
 
 namespace graphlift {

@@ -14,10 +14,6 @@
 
 namespace graphlift {
 
-// The last bytes of a table.
-inline constexpr std::string_view kTableMagic =
-    "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
-
 // The views last only for the call.
 using RowVisitor = absl::FunctionRef<absl::Status(std::string_view key,
                                                   std::string_view value)>;

@@ -118,9 +118,6 @@ constexpr Signature kSignatures[] = {
     {0, "\xFF\xD8\xFF", "this is a JPEG picture, not a TensorFlow graph"},
 };
 
-// The last bytes of the sorted tables that checkpoints are stored in.
-constexpr std::string_view kTableFooter = "\x57\xFB\x80\x8B\x24\x75\x47\xDB";
-
 std::optional<std::string_view> DescribeMarkup(std::string_view text) {
   text = text.substr(0, 1024);
   SkipSpaces(text);
@@ -233,7 +230,7 @@ std::optional<std::string_view> DescribeOtherFormat(std::string_view bytes) {
       return description;
     }
   }
-  if (bytes.ends_with(kTableFooter)) {
+  if (bytes.ends_with(kTableMagic)) {
     return "this is a checkpoint index, which lists variables but holds no "
            "graph; use the .meta file beside it, or the SavedModel's folder";
   }

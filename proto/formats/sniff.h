@@ -12,6 +12,10 @@ namespace graphlift {
 // The most that is looked at.
 inline constexpr size_t kSniffedBytes = 1 << 20;
 
+// The last bytes of the sorted tables that checkpoints are stored in.
+inline constexpr std::string_view kTableMagic =
+    "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
+
 // Whether `text` has a byte that no editor would have put there.
 bool HasControlBytes(std::string_view text);
 

@@ -15,6 +15,7 @@
 #include "proto/checkpoint/checkpoint.h"
 #include "proto/checkpoint/coding.h"
 #include "proto/checkpoint/sorted_table.h"
+#include "proto/formats/sniff.h"
 
 namespace graphlift {
 
