@@ -111,7 +111,7 @@ absl::StatusOr<std::vector<std::string>> DecodeVariants(
 
 class Encoder {
  public:
-  Encoder(const TensorValues& values, ByteSink write)
+  Encoder(const TensorValues& values, ShardSink write)
       : values_(values), write_(write) {}
 
   absl::StatusOr<uint32_t> Run() {
@@ -174,7 +174,7 @@ class Encoder {
   }
 
   const TensorValues& values_;
-  const ByteSink write_;
+  const ShardSink write_;
   Checksum checksum_;
 };
 
@@ -223,7 +223,7 @@ std::optional<int64_t> StoredSize(const TensorValues& values) {
 }
 
 absl::StatusOr<uint32_t> EncodeStoredValues(const TensorValues& values,
-                                            ByteSink write) {
+                                            ShardSink write) {
   return Encoder(values, write).Run();
 }
 

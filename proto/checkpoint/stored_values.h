@@ -34,12 +34,12 @@ absl::StatusOr<TensorValues> DecodeStoredValues(const StoredValues& stored);
 // How many bytes `EncodeStoredValues` writes, or nothing if that overflows.
 std::optional<int64_t> StoredSize(const TensorValues& values);
 
-// Takes the next bytes of a file.
-using ByteSink = absl::FunctionRef<absl::Status(std::string_view)>;
+// Takes the next bytes of a shard.
+using ShardSink = absl::FunctionRef<absl::Status(std::string_view)>;
 
 // Writes every element, and returns their masked checksum.
 absl::StatusOr<uint32_t> EncodeStoredValues(const TensorValues& values,
-                                            ByteSink write);
+                                            ShardSink write);
 
 }  // namespace graphlift
 

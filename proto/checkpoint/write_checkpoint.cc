@@ -70,7 +70,8 @@ absl::StatusOr<Layout> LayOut(absl::Span<const CheckpointTensor> tensors) {
   return layout;
 }
 
-absl::StatusOr<std::string> Encode(const Layout& layout, ByteSink write_shard) {
+absl::StatusOr<std::string> Encode(const Layout& layout,
+                                   ShardSink write_shard) {
   proto::BundleHeaderProto header;
   header.set_num_shards(1);
   header.mutable_version()->set_producer(kBundleVersion);
@@ -161,7 +162,7 @@ absl::Status CheckWritable(absl::Span<const CheckpointTensor> tensors) {
 }
 
 absl::StatusOr<std::string> EncodeCheckpoint(
-    absl::Span<const CheckpointTensor> tensors, ByteSink write_shard) {
+    absl::Span<const CheckpointTensor> tensors, ShardSink write_shard) {
   ASSIGN_OR_RETURN(const Layout layout, LayOut(tensors));
   return Encode(layout, write_shard);
 }

@@ -22,7 +22,7 @@ absl::Status CheckWritable(absl::Span<const CheckpointTensor> tensors);
 
 // Streams the shard to `write_shard`, and returns the index.
 absl::StatusOr<std::string> EncodeCheckpoint(
-    absl::Span<const CheckpointTensor> tensors, ByteSink write_shard);
+    absl::Span<const CheckpointTensor> tensors, ShardSink write_shard);
 
 struct WriteCheckpointOptions {
   // For a folder that will be moved: messages name this prefix instead.
