@@ -158,7 +158,8 @@ class Outliner {
   }
 
   // The values that the function of `block` returns, without the captures.
-  absl::StatusOr<Values> ResultsOf(mlir::Block& block, bool is_condition) {
+  absl::StatusOr<Values> ResultsOf(mlir::Block& block, const Origin& origin) {
+    const bool is_condition = origin.role == "cond";
     const size_t count = carried_ + (kind_ == "For" ? 1 : 0);
     if (block.getNumArguments() != 2 * count ||
         llvm::any_of(block.getArguments(), [&](mlir::BlockArgument argument) {
@@ -191,7 +192,7 @@ class Outliner {
   absl::StatusOr<mlir::Attribute> AddFunction(mlir::Region& region,
                                               const Origin& origin) {
     mlir::Block& block = region.front();
-    ASSIGN_OR_RETURN(Values results, ResultsOf(block, origin.role == "cond"));
+    ASSIGN_OR_RETURN(Values results, ResultsOf(block, origin));
     if (origin.role == "body") results.append(captures_);
     const auto tokens = llvm::to_vector(tfg::ControlOperands(&block.back()));
     block.back().erase();

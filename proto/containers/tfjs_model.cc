@@ -68,15 +68,16 @@ void EncodeBytes(json::Value& value) {
   value = absl::Base64Escape(bytes);
 }
 
-void RespellStrings(json::Value& value, bool is_list = false) {
+// `outer_key` is that of the field which holds `value`.
+void RespellStrings(json::Value& value, llvm::StringRef outer_key = "") {
   if (json::Array* items = value.getAsArray()) {
     for (json::Value& item : *items) RespellStrings(item);
   } else if (json::Object* fields = value.getAsObject()) {
     for (auto& [name, field] : *fields) {
       const llvm::StringRef key = name;
       if (key != "s" || field.getAsArray() == nullptr) {
-        RespellStrings(field, key == "list");
-      } else if (is_list) {
+        RespellStrings(field, key);
+      } else if (outer_key == "list") {
         llvm::for_each(*field.getAsArray(), EncodeBytes);
       } else {
         EncodeBytes(field);

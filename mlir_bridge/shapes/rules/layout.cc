@@ -11,9 +11,10 @@
 namespace graphlift::shapes {
 namespace {
 
-// The size that gives `others` as many elements as `input` has.
+// The size that gives `others` as many elements as `input` has. `asked` is
+// what the node gives in its place.
 Size MissingSize(Site& site, const Shape& input, llvm::ArrayRef<Size> others,
-                 bool is_inferred) {
+                 Size asked) {
   Size have = 1, want = 1;
   llvm::SmallVector<int> symbols;
   for (const Size size : input.sizes()) {
@@ -25,7 +26,7 @@ Size MissingSize(Site& site, const Shape& input, llvm::ArrayRef<Size> others,
     if (size.is_known()) continue;
     // If a symbol is 0, only -1 still says what the missing size is.
     auto* shared = llvm::find(symbols, size.symbol());
-    if (!is_inferred || shared == symbols.end()) return Size();
+    if (!asked.Is(-1) || shared == symbols.end()) return Size();
     symbols.erase(shared);
   }
   if (!input.has_rank() || !have.is_known() || !want.is_known() || *want == 0 ||
@@ -53,8 +54,8 @@ void Reshape(Site& site) {
         llvm::find_if(shape.sizes(), is_open) - shape.sizes().begin();
     const Shape others = shape.With(axis, 1);
     shape = shape.With(
-        axis, *Meet(shape[axis], MissingSize(site, input, others.sizes(),
-                                             asked[axis].Is(-1))));
+        axis, *Meet(shape[axis],
+                    MissingSize(site, input, others.sizes(), asked[axis])));
   }
   site.Require(Meet(input.Count(), shape.Count()).has_value(), *input.Count(),
                " elements do not fill the shape ", shape.ToString());
