@@ -1,42 +1,25 @@
 #include "converter/executor/losses.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "proto/base/status.h"
 
 namespace graphlift::executor {
-namespace {
 
-// Whether dropping these leaves what a signature computes as it is.
-bool IsRoutine(std::string_view what) {
-  static constexpr std::string_view kStarts[] = {
-      "functions that the graph does not use",
-      "the '_output_shapes'",
-      "the MetaGraph",
-      "the object graph",
-      "the signatures",
-      "collections",
-      "the aliases of functions",
-      "variables that no exported function uses",
-      "assets that no exported function uses",
-      "the debug info",
-      "the full types",
-      "the handle data",
-      "the names of the results",
-      "the descriptions, full types",
-      "extra fields of the graph"};
-  return llvm::any_of(
-      kStarts, [&](std::string_view start) { return what.starts_with(start); });
-}
-
-}  // namespace
-
-void Losses::Note(std::string_view what, std::string_view example) {
+Losses::Kind& Losses::Count(std::string_view what, std::string_view example) {
   auto kind = kinds_.find(what);
   if (kind == kinds_.end()) {
     kind = kinds_.emplace(what, Kind{std::string(example)}).first;
   }
   ++kind->second.count;
+  return kind->second;
+}
+
+void Losses::Note(std::string_view what, std::string_view example) {
+  Count(what, example);
+}
+
+void Losses::NoteRoutine(std::string_view what, std::string_view example) {
+  Count(what, example).is_routine = true;
 }
 
 void Losses::NoteEach(std::string_view what,
@@ -50,7 +33,7 @@ void Losses::Report(std::string_view place, std::string_view holder,
   if (!warn) return;
   for (const std::string& cause : causes_) warn(FormatWarning(place, cause));
   for (const auto& [what, kind] : kinds_) {
-    if (is_signature_ && IsRoutine(what)) continue;
+    if (is_signature_ && kind.is_routine) continue;
     std::string cause = absl::StrCat(holder, " drops ", what);
     if (!kind.example.empty())
       absl::StrAppend(&cause, ": ", Quoted(kind.example));

@@ -36,7 +36,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Convert(
   if (cut.names) main->setAttr(kEntryAttr, cut.names);
   RETURN_IF_ERROR(builder.AddCallees());
   if (graph.module()->hasAttr(kMetaGraphAttr)) {
-    builder.losses().Note(
+    builder.losses().NoteRoutine(
         "the MetaGraph around the graph, with its signatures and the means "
         "to restore its variables",
         "");

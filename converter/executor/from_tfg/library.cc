@@ -107,8 +107,8 @@ std::optional<Library::Instance> Library::Next() {
 void Library::NoteUnused(Losses& losses) const {
   for (tfg::FuncOp function : graph_.module().getOps<tfg::FuncOp>()) {
     if (!used_.contains(function))
-      losses.Note("functions that the graph does not use",
-                  function.getSymName());
+      losses.NoteRoutine("functions that the graph does not use",
+                         function.getSymName());
   }
 }
 

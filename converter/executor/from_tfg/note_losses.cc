@@ -75,7 +75,7 @@ void NoteGraphLosses(tfg::GraphOp graph, Losses& losses) {
   for (const mlir::NamedAttribute field : rest) {
     // That a message is there, though empty, is only spelling.
     if (field.getValue() != mlir::DictionaryAttr::get(graph.getContext()))
-      losses.Note("extra fields of the graph", field.getName().strref());
+      losses.NoteRoutine("extra fields of the graph", field.getName().strref());
   }
 }
 
@@ -103,11 +103,13 @@ void NoteFunctionLosses(tfg::FuncOp function, Losses& losses) {
     has_handles |= attrs.contains(tfg::kArgHandleDataAttr);
   }
   if (has_more)
-    losses.Note("the descriptions, full types and flags of functions", name);
+    losses.NoteRoutine("the descriptions, full types and flags of functions",
+                       name);
   if (has_handles)
-    losses.Note("the handle data of results and of variant arguments", name);
+    losses.NoteRoutine("the handle data of results and of variant arguments",
+                       name);
   if (function.getBlock().back().getNumOperands() != 0)
-    losses.Note("the names of the results of functions", name);
+    losses.NoteRoutine("the names of the results of functions", name);
   NoteRareFields(HintsOf(function), name, losses);
 }
 
@@ -115,11 +117,11 @@ void NoteNodeLosses(mlir::Operation* node, Losses& losses) {
   const llvm::StringRef name = tfg::NodeName(node);
   const Hint hints = HintsOf(node);
   if (hints[hint::kRest])
-    losses.Note("the debug info and unknown fields of nodes", name);
+    losses.NoteRoutine("the debug info and unknown fields of nodes", name);
   if (node->hasAttr(tfg::kFullTypeAttr))
-    losses.Note("the full types of nodes", name);
+    losses.NoteRoutine("the full types of nodes", name);
   if (node->hasAttr(kOutputShapesKey))
-    losses.Note("the '_output_shapes' of nodes", name);
+    losses.NoteRoutine("the '_output_shapes' of nodes", name);
   // In a location, these mark a function's name and an op's type.
   if (name.contains('@') || name.ends_with(":"))
     losses.Note("the names of nodes that a location cannot spell", name);

@@ -58,7 +58,7 @@ absl::StatusOr<std::vector<Export>> ExportSignatures(
                        .rest = RestOf(signature)});
   }
   if (meta.has_object_graph_def()) {
-    losses.Note(
+    losses.NoteRoutine(
         "the object graph, from which Python rebuilds the model's attributes",
         "");
   }
@@ -110,7 +110,7 @@ absl::StatusOr<std::vector<Export>> ExportFunctions(
   if (exports.empty()) return failure;
   nodes.Commit();
   for (const std::string& key : SignatureKeys(graph.meta_graph()))
-    losses.Note("the signatures, since it exports functions", key);
+    losses.NoteRoutine("the signatures, since it exports functions", key);
   return exports;
 }
 

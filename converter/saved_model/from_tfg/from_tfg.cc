@@ -312,11 +312,11 @@ void DescribeModel(const proto::MetaGraphDef& meta,
     if (!llvm::is_contained(
             {"saved_model_main_op", "legacy_init_op", "saved_model_assets"},
             name))
-      module.losses().Note("collections", name);
+      module.losses().NoteRoutine("collections", name);
   }
   for (const std::string& name :
        SortedKeys(meta.meta_info_def().function_aliases())) {
-    module.losses().Note("the aliases of functions", name);
+    module.losses().NoteRoutine("the aliases of functions", name);
   }
 }
 

@@ -71,7 +71,7 @@ absl::Status Symbols::Finish(NameSet& names, mlir::OpBuilder& builder) {
   int assets = 0;
   for (Symbol& symbol : symbols_) {
     if (!symbol.is_used) {
-      module_.losses().Note(
+      module_.losses().NoteRoutine(
           symbol.variable ? "variables that no exported function uses"
                           : "assets that no exported function uses",
           symbol.variable ? symbol.variable->name : symbol.file);
