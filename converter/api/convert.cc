@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "converter/api/known_ops.h"
 #include "converter/api/linalg.h"
 #include "converter/api/tensorflow_dialects.h"
 #include "converter/export/export_model.h"
@@ -15,6 +16,8 @@
 #include "mlir_bridge/graph/module_kind.h"
 #include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/lifted_checkpoint.h"
+#include "mlir_bridge/values/message_attr.h"
+#include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
 #include "proto/saved_model/model_checkpoint.h"
 
@@ -28,6 +31,12 @@ absl::StatusOr<Model> ExportTfg(mlir::ModuleOp module,
   ModelSource source = message.source();
   ASSIGN_OR_RETURN(source.checkpoint, LowerCheckpoint(module));
   source.is_frozen = IsMarkedFrozen(module);
+  for (const mlir::ModuleOp graph : GraphModules(module)) {
+    RETURN_IF_ERROR(AtPlace(
+        Within(LowerMessage(graph->getAttr(kOpsAttr), /*depth=*/0, source.ops),
+               "attribute", kOpsAttr),
+        source.path));
+  }
   Model model(message.kind(), message.bytes(), std::move(source));
   WarnOfUnfitValues(model, options.warn);
   return model;
@@ -78,8 +87,9 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Import(
         "with the option `lift_variables` set to false, the IR does not hold "
         "the values that the model carries"));
   }
-  ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
-                   ImportModel(model, options.ops, options.warn, context));
+  ASSIGN_OR_RETURN(
+      mlir::OwningOpRef<mlir::ModuleOp> module,
+      ImportModel(model, KnownOps(model, options.ops), options.warn, context));
   if (options.infer_shapes) {
     RETURN_IF_ERROR(
         RunPipeline(*module, "infer-shapes", {.warn = options.warn}));

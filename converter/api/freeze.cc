@@ -9,6 +9,7 @@
 #include "converter/api/lockless_context.h"
 #include "converter/api/run_passes.h"
 #include "graphlift/convert.h"
+#include "mlir_bridge/passes/inline_calls/inline_calls.h"
 #include "mlir_bridge/passes/passes.h"
 #include "mlir_bridge/values/module_layout.h"
 #include "proto/base/status.h"
@@ -18,10 +19,8 @@ namespace graphlift {
 absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FreezeModule(
     const Model& model, mlir::MLIRContext* context,
     const FreezeOptions& options, passes::EntryKeys* keys) {
-  ImportOptions import = {.ops = model.source().ops};
-  import.ops.MergeFrom(options.ops);
   ASSIGN_OR_RETURN(mlir::OwningOpRef<mlir::ModuleOp> module,
-                   Import(model, context, import));
+                   Import(model, context, {.ops = options.ops}));
   if (GraphModules(*module).size() == 1) Wrap(*module, options.kind);
 
   std::vector<std::unique_ptr<mlir::Pass>> steps;
@@ -29,7 +28,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FreezeModule(
                    SelectEntryStep(options.entry, options.checkpoint, keys));
   steps.push_back(
       passes::createBindVariables({.checkpoint = options.checkpoint}));
-  steps.push_back(passes::createInlineCalls());
+  steps.push_back(passes::CreateInlineCalls(passes::StayingCalls::kSilent));
   steps.push_back(passes::createFoldConstants());
   steps.push_back(passes::createInlineCalls());  // The branches that are taken.
   steps.push_back(passes::createDropIdleControl());

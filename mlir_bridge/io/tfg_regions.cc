@@ -15,6 +15,7 @@
 #include "mlir_bridge/values/regions.h"
 #include "mlir_bridge/values/types.h"
 #include "proto/base/status.h"
+#include "proto/ops/conventions.h"
 
 namespace graphlift {
 namespace {
@@ -112,7 +113,7 @@ class Outliner {
     if (!is_loop_) attrs_.set("Tout", given);
     for (const llvm::StringRef stale :
          {"operandSegmentSizes", "operand_segment_sizes", "output_shapes",
-          "_output_shapes", "_num_original_outputs",
+          kOutputShapesKey, "_num_original_outputs",
           "_read_only_resource_inputs"}) {
       attrs_.erase(stale);
     }
@@ -157,7 +158,8 @@ class Outliner {
   }
 
   // The values that the function of `block` returns, without the captures.
-  absl::StatusOr<Values> ResultsOf(mlir::Block& block, bool is_condition) {
+  absl::StatusOr<Values> ResultsOf(mlir::Block& block, const Origin& origin) {
+    const bool is_condition = origin.role == "cond";
     const size_t count = carried_ + (kind_ == "For" ? 1 : 0);
     if (block.getNumArguments() != 2 * count ||
         llvm::any_of(block.getArguments(), [&](mlir::BlockArgument argument) {
@@ -190,7 +192,7 @@ class Outliner {
   absl::StatusOr<mlir::Attribute> AddFunction(mlir::Region& region,
                                               const Origin& origin) {
     mlir::Block& block = region.front();
-    ASSIGN_OR_RETURN(Values results, ResultsOf(block, origin.role == "cond"));
+    ASSIGN_OR_RETURN(Values results, ResultsOf(block, origin));
     if (origin.role == "body") results.append(captures_);
     const auto tokens = llvm::to_vector(tfg::ControlOperands(&block.back()));
     block.back().erase();

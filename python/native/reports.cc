@@ -18,11 +18,10 @@ namespace {
 std::string Info(const Model& model, const std::string& signature,
                  bool infer_shapes) {
   return Call([&](const WarningHandler& warn) {
-    return frontend::Describe(
-        model,
-        {.signature = signature,
-         .infer_shapes = infer_shapes,
-         .describe = {.json = true, .ops = model.source().ops, .warn = warn}});
+    return frontend::Describe(model,
+                              {.signature = signature,
+                               .infer_shapes = infer_shapes,
+                               .describe = {.json = true, .warn = warn}});
   });
 }
 
@@ -38,7 +37,6 @@ std::string Draw(const Model& model, const std::string& signature,
                                            .radius = radius,
                                            .function = function,
                                            .warn = warn,
-                                           .ops = model.source().ops,
                                            .shapes = infer_shapes}});
   });
 }
@@ -57,11 +55,8 @@ std::vector<std::string> FindProblems(const Model& model) {
 Comparison Diff(const Model& left, const Model& right,
                 const std::string& signature, bool semantic,
                 const std::vector<std::string>& ignore, bool variables) {
-  CompareOptions options = {.semantic = semantic,
-                            .ignore = ignore,
-                            .ops = left.source().ops,
-                            .variables = variables};
-  options.ops.MergeFrom(right.source().ops);
+  const CompareOptions options = {
+      .semantic = semantic, .ignore = ignore, .variables = variables};
   return Call([&](const WarningHandler& warn) {
     absl::StatusOr<Comparison> comparison = frontend::Diff(
         left, right,
@@ -78,8 +73,7 @@ Comparison Diff(const Model& left, const Model& right,
 
 Comparison GoAndReturn(const Model& model, IrFormat format) {
   return Call([&](const WarningHandler& warn) {
-    return RoundTrip(
-        model, {.format = format, .ops = model.source().ops, .warn = warn});
+    return RoundTrip(model, {.format = format, .warn = warn});
   });
 }
 
