@@ -19,7 +19,7 @@ void Gather(Node& node) {
                     picked = ScalarRange(indices.sizes).drop_front(batches);
   node.Set(Generate(
       node.emitter, all.take_front(*axis) + picked + all.drop_front(*axis + 1),
-      node.dtype(), [&](Scalars index) {
+      node.dtype(), [&](const Scalars& index) {
         const ScalarRange at = index;
         const Scalar position =
             indices.At(at.take_front(batches) + at.slice(*axis, picked.size()))
@@ -58,7 +58,7 @@ void GatherNd(Node& node) {
   const Scalars sizes =
       outer +
       ScalarRange(source.sizes).drop_front(*indices.size(-1).constant());
-  node.Set(Generate(node.emitter, sizes, node.dtype(), [&](Scalars at) {
+  node.Set(Generate(node.emitter, sizes, node.dtype(), [&](const Scalars& at) {
     const Position position(indices, ScalarRange(at).take_front(outer.size()),
                             source.sizes);
     position.Assert(node);

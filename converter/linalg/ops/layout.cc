@@ -239,9 +239,10 @@ void Reinterpret(Node& node) {
       node.emitter.Number(0, node[0].dtype).is_complex()) {
     return node.GiveUp("only types of one width are lowered");
   }
-  node.Set(Generate(node.emitter, node[0].sizes, node.dtype(), [&](Scalars at) {
-    return Bitcast(node[0].At(at), node.dtype());
-  }));
+  node.Set(Generate(node.emitter, node[0].sizes, node.dtype(),
+                    [&](const Scalars& at) {
+                      return Bitcast(node[0].At(at), node.dtype());
+                    }));
 }
 
 constexpr Lowering kLowerings[] = {

@@ -79,7 +79,8 @@ void Concat(Site& site) {
 // An array's handle is the same before and after a write, so what has been
 // written travels with its flow, which is the last input.
 Contents ArrayIn(const Site& site) {
-  const Contents handle = ListIn(site), flow = ListIn(site, -1);
+  const Contents handle = ListIn(site);
+  Contents flow = ListIn(site, -1);
   if (handle.array != nullptr && handle.array == flow.array) return flow;
   return WithItem(handle, Shape());
 }
