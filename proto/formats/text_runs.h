@@ -1,6 +1,9 @@
 // Reads and writes the text proto of a large graph a run of nodes at a time,
-// side by side, with protobuf's own parser and printer. These are shortcuts: at
-// an error, a warning or a loss they give nothing, and the whole is done anew.
+// side by side, with protobuf's own parser and printer. Most nodes repeat the
+// attributes of others, and those get each distinct one of a run just once.
+//
+// These are shortcuts: at an error, a warning or a loss they give nothing, and
+// the whole is done anew.
 
 #ifndef GRAPHLIFT_PROTO_FORMATS_TEXT_RUNS_H_
 #define GRAPHLIFT_PROTO_FORMATS_TEXT_RUNS_H_
