@@ -38,11 +38,22 @@ void WarnOfLoneMessage(const std::filesystem::path& path,
   }
 }
 
+void WarnOfMisnamedModel(const Model& model, const std::string& path,
+                         const WarningHandler& warn) {
+  if (!warn || !path.ends_with(".meta") ||
+      model.kind() == ModelKind::kMetaGraph)
+    return;
+  warn(FormatWarning(path,
+                     absl::StrCat("this is a ", ModelKindName(model.kind()),
+                                  ", and TensorFlow expects a MetaGraph "
+                                  "under that name; convert it")));
+}
+
 // Where the checkpoint of a model that is written to `path` goes, if anywhere.
 absl::StatusOr<std::optional<std::string>> PlaceCheckpoint(
     const Model& model, const std::string& path, const WriteOptions& options) {
   if (model.source().checkpoint == nullptr) return std::nullopt;
-  const std::optional<std::string> prefix = CheckpointPrefixOf({.path = path});
+  std::optional<std::string> prefix = CheckpointPrefixOf({.path = path});
   if (prefix) return prefix;
   const std::string place = path == "-" ? "<stdout>" : path;
   if (!options.allow_loss) {
@@ -91,6 +102,7 @@ absl::Status WriteModel(const Model& model, const std::string& path,
   }
   RETURN_IF_ERROR(output->Commit());
   WarnOfLoneMessage(path, output->place(), options);
+  WarnOfMisnamedModel(model, path, options.warn);
   return absl::OkStatus();
 }
 

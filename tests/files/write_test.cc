@@ -238,6 +238,11 @@ TEST_F(FolderTest, WarnsOfAFileWhereAFolderWasMeant) {
                   HasSubstr("fingerprint.pb beside it")));
 }
 
+TEST_F(FolderTest, WarnsOfAMetaFileThatHoldsNoMetaGraph) {
+  ASSERT_EQ(Write(edited_, "out.meta", ""), "no error");
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("this is a SavedModel, and")));
+}
+
 TEST_F(FolderTest, WrapsAMetaGraph) {
   ASSERT_EQ(
       Write(ModelOf<proto::MetaGraphDef>(MetaGraphText("'serve'")), "out/", ""),

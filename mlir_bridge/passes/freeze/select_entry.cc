@@ -99,7 +99,7 @@ class SelectEntry : public impl::SelectEntryBase<SelectEntry> {
         1)
       return Invalid(
           "give a signature, a function, or inputs and outputs, but only one "
-          "of these");
+          "of these; control outputs count as outputs");
     if (signature.getValue() == kInitSignature)
       return Invalid(Quoted(kInitSignature), " is the init op, and no entry");
     if (!inputs.empty() && outputs.empty())
