@@ -21,6 +21,8 @@ FORMS = {
     "text": ["m.mlir"],
     "bytecode": ["m.mlirbc"],
     "external": ["m.mlir", "--weights=external"],
+    "executor": ["m.mlir", "--dialect=executor"],
+    "text proto": ["m.mlir"],
 }
 # The title of a row, its model and its form.
 CASES = [
@@ -33,9 +35,12 @@ CASES = [
     ("10,000 nodes", "training_10k", "text"),
     ("100,000 nodes", "training_100k", "text"),
     ("100,000 nodes", "training_100k", "bytecode"),
+    ("100,000 nodes", "training_100k", "executor"),
+    ("100,000 nodes", "training_100k", "text proto"),
 ]
 
 Arguments = list[str | pathlib.Path]
+Run = tuple[Arguments, pathlib.Path]  # A command, and the folder that it writes into.
 
 
 @dataclasses.dataclass
@@ -55,14 +60,16 @@ def measure(command: Arguments, folder: pathlib.Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def compare(commands: list[tuple[Arguments, pathlib.Path]]) -> str:
-    """Takes ours, TensorFlow's and a copy. They alternate, so that noise hits all alike."""
-    runs = [[measure(*command) for command in commands] for _ in range(RUNS)]
-    seconds = statistics.median(ours.seconds for ours, _, _ in runs)
-    speed = statistics.median(theirs.seconds / ours.seconds for ours, theirs, _ in runs)
-    memory = statistics.median(ours.mebibytes / theirs.mebibytes for ours, theirs, _ in runs)
-    copies = statistics.median(ours.seconds / copy.seconds for ours, _, copy in runs)
-    return f"{seconds * 1000:.0f} | {speed:.1f} | {memory:.2f} | {copies:.1f}"
+def compare(ours: Run, theirs: Run, copy: Run) -> str:
+    """The programs alternate, so that noise hits all alike."""
+    alone = ([*ours[0], "--threads=1"], ours[1])
+    runs = [[measure(*run) for run in (ours, alone, theirs, copy)] for _ in range(RUNS)]
+    seconds = statistics.median(two.seconds for two, _, _, _ in runs)
+    speed = statistics.median(peer.seconds / two.seconds for two, _, peer, _ in runs)
+    speed_alone = statistics.median(peer.seconds / one.seconds for _, one, peer, _ in runs)
+    memory = statistics.median(two.mebibytes / peer.mebibytes for two, _, peer, _ in runs)
+    copies = statistics.median(two.seconds / cp.seconds for two, _, _, cp in runs)
+    return f"{seconds * 1000:.0f} | {speed:.1f} | {speed_alone:.1f} | {memory:.2f} | {copies:.1f}"
 
 
 def main(work: pathlib.Path) -> None:
@@ -73,43 +80,41 @@ def main(work: pathlib.Path) -> None:
         subprocess.run([PEER_SCRIPT, "python", maker, models], check=True)
     shutil.copyfile(ROOT / "testdata" / "edge_cases" / "op_if.pb", models / "tiny.pb")
 
-    columns = "ms | × faster | Memory | × `cp`"
+    columns = "ms | × faster | One core | Memory | × `cp`"
     print(f"| Workload | Form | Import {columns} | Export {columns} |")
-    print("|---|---|" + "--:|" * 8)
+    print("|---|---|" + "--:|" * 10)
     our_ir, their_ir, out = work / "ours", work / "theirs", work / "out"
     for title, name, form in CASES:
         model, (ir, *flags) = models / f"{name}.pb", FORMS[form]
-        copy: Arguments = ["cp", "--reflink=never", model, out]
+        if form == "text proto":
+            subprocess.run([GRAPHLIFT, "convert", model, "-o", work / "g.pbtxt"], check=True)
+            model = work / "g.pbtxt"
+        dialect = "executor" if form == "executor" else "tfg"
+        copy: Run = (["cp", "--reflink=never", model, out], out)
         imports = compare(
-            [
-                ([GRAPHLIFT, "import", model, "-o", our_ir / ir, *flags], our_ir),
-                ([peer, "import", model, their_ir / "m.mlir"], their_ir),
-                (copy, out),
-            ]
+            ([GRAPHLIFT, "import", model, "-o", our_ir / ir, *flags], our_ir),
+            ([peer, "import", dialect, model, their_ir / "m.mlir"], their_ir),
+            copy,
         )
         exports = compare(
-            [
-                ([GRAPHLIFT, "export", our_ir / ir, "-o", out / "g.pb"], out),
-                ([peer, "export", their_ir / "m.mlir", out / "g.pb"], out),
-                (copy, out),
-            ]
+            ([GRAPHLIFT, "export", our_ir / ir, "-o", out / model.name], out),
+            ([peer, "export", dialect, their_ir / "m.mlir", out / model.name], out),
+            copy,
         )
         print(f"| {title} | {form} | {imports} | {exports} |", flush=True)
 
     saved, frozen = models / "resnet50_saved_model", out / "frozen.pb"
     freezer = ROOT / "benchmarks" / "freeze_with_tensorflow.py"
-    print(f"\n| ResNet-50, as Keras exports it, to | {columns} |\n|---|{'--:|' * 4}")
+    print(f"\n| ResNet-50, as Keras exports it, to | {columns} |\n|---|{'--:|' * 5}")
     ways: dict[str, Arguments] = {
         "a frozen graph": ["freeze", saved, "-o", frozen],
         "Linalg bytecode": ["import", saved, "--dialect=linalg", "-o", out / "m.mlirbc"],
     }
     for title, arguments in ways.items():
         figures = compare(
-            [
-                ([GRAPHLIFT, *arguments], out),
-                ([PEER_SCRIPT, "python", freezer, saved, frozen], out),
-                (["cp", "--reflink=never", models / "resnet50.pb", out], out),
-            ]
+            ([GRAPHLIFT, *arguments], out),
+            ([PEER_SCRIPT, "python", freezer, saved, frozen], out),
+            (["cp", "--reflink=never", models / "resnet50.pb", out], out),
         )
         print(f"| {title} | {figures} |", flush=True)
 
