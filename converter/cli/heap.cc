@@ -23,6 +23,8 @@ void UseHugePagesForHeap() {
   std::free(reserved);
   // Each large allocation would stop to merge the small blocks set aside.
   mallopt(M_MXFAST, 0);
+  // A worker's heap would grow a page at a time, with a system call for each.
+  mallopt(M_TOP_PAD, 16 << 20);
 #endif
 }
 

@@ -7,6 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "absl/base/no_destructor.h"
+#include "absl/container/flat_hash_map.h"
 #include "converter/executor/types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -48,7 +50,17 @@ constexpr Row kRows[] = {
 };
 
 std::span<const Row> RowsOf(std::string_view op) {
-  return std::ranges::equal_range(kRows, op, {}, &Row::op);
+  using Index = absl::flat_hash_map<std::string_view, std::span<const Row>>;
+  static const absl::NoDestructor<Index> kByOp([] {
+    Index index;
+    for (const Row& row : kRows) {
+      std::span<const Row>& rows = index[row.op];
+      rows = {&row - rows.size(), rows.size() + 1};
+    }
+    return index;
+  }());
+  const auto found = kByOp->find(op);
+  return found == kByOp->end() ? std::span<const Row>() : found->second;
 }
 
 using Args = google::protobuf::RepeatedPtrField<proto::OpDef::ArgDef>;

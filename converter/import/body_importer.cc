@@ -246,6 +246,7 @@ void BodyImporter::Build(mlir::Block& block) {
   };
   llvm::SmallVector<mlir::Type> types;
   llvm::SmallVector<mlir::Value> unconnected;
+  const auto no_attrs = mlir::DictionaryAttr::get(state_.context());
   for (const auto kind : {Producer::Kind::kMissing, Producer::Kind::kNode}) {
     for (Producer& producer : producers_) {
       if (producer.kind != kind) continue;
@@ -254,8 +255,10 @@ void BodyImporter::Build(mlir::Block& block) {
       unconnected.resize(producer.edge_count, stand_in_.value());
       producer.op = mlir::Operation::create(
           Locate(producer.node.hints, edges_of(producer)), *producer.op_name,
-          types, unconnected, producer.node.attrs, /*properties=*/nullptr,
+          types, unconnected, no_attrs, /*properties=*/nullptr,
           /*successors=*/{}, /*numRegions=*/0);
+      // `create` would search them for properties, which a node has not.
+      producer.op->setDiscardableAttrs(producer.node.attrs);
       block.push_back(producer.op);
     }
   }

@@ -44,14 +44,12 @@ BodyImporter::Returns ReturnsOf(const proto::FunctionDef& function) {
   return returns;
 }
 
-// Lifts all of a function but its body. What it has lifted it takes out of
-// `rest_`, so that whatever is left over is kept as well.
+// Lifts all of a function but its body. What it has lifted it takes out of the
+// message, so that whatever is left over is kept as well.
 class SignatureLifter {
  public:
-  SignatureLifter(const proto::FunctionDef& function, Form form,
-                  ValueLifter& values)
+  SignatureLifter(proto::FunctionDef& function, Form form, ValueLifter& values)
       : function_(function),
-        rest_(function),
         is_generic_(form == Form::kGeneric),
         values_(values),
         builder_(values.context()),
@@ -70,8 +68,7 @@ class SignatureLifter {
     attrs_.Set("sym_name", builder_.getStringAttr(signature.name()))
         .SetText("description", signature.description())
         .SetFlag("is_stateful", signature.is_stateful())
-        .SetFlag("generic", is_generic_)
-        .Set(kRestAttr, LiftRest());
+        .SetFlag("generic", is_generic_);
     hints_.Set(hint::kAttrs, own.hint)
         .SetFlag(hint::kNoSignature, !function_.has_signature());
     return {attrs_.Build(), hints_.BuildUnlessEmpty()};
@@ -85,6 +82,25 @@ class SignatureLifter {
                                   : Named(name).Build());
     }
     return builder_.getArrayAttr(attrs);
+  }
+
+  // Comes last, since the body refers to the strings that this takes out.
+  mlir::DictionaryAttr LiftRest() {
+    proto::OpDef& signature = *function_.mutable_signature();
+    for (const ArgDef& output : signature.output_arg())
+      function_.mutable_ret()->erase(output.name());
+    for (const std::string& output : signature.control_output())
+      function_.mutable_control_ret()->erase(output);
+    signature.clear_name();
+    signature.clear_input_arg();
+    signature.clear_output_arg();
+    signature.clear_control_output();
+    signature.clear_description();
+    signature.clear_is_stateful();
+    if (signature.ByteSizeLong() == 0) function_.clear_signature();
+    function_.clear_attr();
+    function_.clear_resource_arg_unique_id();
+    return LiftUnlessEmpty(function_, context());
   }
 
  private:
@@ -150,17 +166,17 @@ class SignatureLifter {
     return {attrs.Build(), hints.BuildUnlessEmpty()};
   }
 
-  // Null if the argument has none. An empty entry stays in the rest.
-  const AttrMap* TakeArgumentAttrs(uint32_t index) {
-    const auto found = function_.arg_attr().find(index);
-    if (found == function_.arg_attr().end() || found->second.attr().empty())
-      return nullptr;
-    if (found->second.unknown_fields().empty()) {
-      rest_.mutable_arg_attr()->erase(index);
-    } else {
-      (*rest_.mutable_arg_attr())[index].clear_attr();
-    }
-    return &found->second.attr();
+  // An entry without attributes stays in the rest.
+  Lifted<mlir::DictionaryAttr> LiftInputArg(const ArgDef& arg, uint32_t index) {
+    auto& entries = *function_.mutable_arg_attr();
+    const auto found = entries.find(index);
+    if (found == entries.end() || found->second.attr().empty())
+      return LiftArg(arg, /*own_attrs=*/nullptr);
+    const Lifted<mlir::DictionaryAttr> lifted =
+        LiftArg(arg, &found->second.attr());
+    found->second.clear_attr();
+    if (found->second.unknown_fields().empty()) entries.erase(found);
+    return lifted;
   }
 
   void LiftArgumentsAndResults() {
@@ -170,8 +186,7 @@ class SignatureLifter {
     llvm::SmallVector<mlir::Attribute> argument_attrs, result_attrs;
     llvm::SmallVector<mlir::DictionaryAttr> argument_hints, result_hints;
     for (const auto [index, arg] : llvm::enumerate(signature.input_arg())) {
-      const Lifted<mlir::DictionaryAttr> lifted =
-          LiftArg(arg, TakeArgumentAttrs(index));
+      const Lifted<mlir::DictionaryAttr> lifted = LiftInputArg(arg, index);
       argument_types.append({TypeOf(arg), control});
       argument_attrs.append({lifted.attr, builder_.getDictionaryAttr({})});
       argument_hints.push_back(lifted.hint);
@@ -237,11 +252,13 @@ class SignatureLifter {
     SparseDictionary declared_hints(context());
     llvm::SmallVector<llvm::StringRef> order;
     llvm::StringSet<> seen;
-    rest_.mutable_signature()->clear_attr();
-    for (const AttrDef& attr : function_.signature().attr()) {
+    google::protobuf::RepeatedPtrField<AttrDef> all;
+    if (function_.has_signature())
+      all.Swap(function_.mutable_signature()->mutable_attr());
+    for (const AttrDef& attr : all) {
       order.push_back(attr.name());
       if (!seen.insert(attr.name()).second) {
-        *rest_.mutable_signature()->add_attr() = attr;
+        *function_.mutable_signature()->add_attr() = attr;
         continue;
       }
       const Lifted<mlir::DictionaryAttr> lifted = LiftAttrDef(attr);
@@ -273,26 +290,7 @@ class SignatureLifter {
              builder_.getI32TensorAttr(values));
   }
 
-  mlir::DictionaryAttr LiftRest() {
-    proto::OpDef& signature = *rest_.mutable_signature();
-    for (const ArgDef& output : signature.output_arg())
-      rest_.mutable_ret()->erase(output.name());
-    for (const std::string& output : signature.control_output())
-      rest_.mutable_control_ret()->erase(output);
-    signature.clear_name();
-    signature.clear_input_arg();
-    signature.clear_output_arg();
-    signature.clear_control_output();
-    signature.clear_description();
-    signature.clear_is_stateful();
-    if (signature.ByteSizeLong() == 0) rest_.clear_signature();
-    rest_.clear_attr();
-    rest_.clear_resource_arg_unique_id();
-    return LiftUnlessEmpty(rest_, context());
-  }
-
-  const proto::FunctionDef& function_;
-  proto::FunctionDef rest_;
+  proto::FunctionDef& function_;
   bool is_generic_;
   ValueLifter& values_;
   mlir::Builder builder_;
@@ -302,11 +300,10 @@ class SignatureLifter {
 
 }  // namespace
 
-absl::StatusOr<tfg::FuncOp> ImportFunction(const SplitFunction& function,
-                                           int depth, ImportState& state,
-                                           OpLookup& ops,
+absl::StatusOr<tfg::FuncOp> ImportFunction(SplitFunction& function, int depth,
+                                           ImportState& state, OpLookup& ops,
                                            mlir::Block& module_body) {
-  const proto::OpDef& signature = function.definition.signature();
+  const proto::OpDef& signature = function.definition->signature();
   const bool has_generic_signature =
       llvm::any_of(signature.input_arg(), HasAttrDependentType) ||
       llvm::any_of(signature.output_arg(), HasAttrDependentType);
@@ -314,9 +311,9 @@ absl::StatusOr<tfg::FuncOp> ImportFunction(const SplitFunction& function,
                     state, ops);
   for (const ArgDef& arg : signature.input_arg()) body.AddArgument(arg.name());
   RETURN_IF_ERROR(body.ReadNodes(function.nodes, depth + 1));
-  body.ResolveEdges(ReturnsOf(function.definition));
+  body.ResolveEdges(ReturnsOf(*function.definition));
 
-  SignatureLifter lifter(function.definition, body.form(),
+  SignatureLifter lifter(*function.definition, body.form(),
                          state.nodes.values());
   const Lifted<mlir::DictionaryAttr> lifted = lifter.Lift();
   mlir::OperationState op_state(state.Locate(lifted.hint),
@@ -330,6 +327,8 @@ absl::StatusOr<tfg::FuncOp> ImportFunction(const SplitFunction& function,
   }
   body.Build(block);
   body.BuildReturn(lifter.ControlReturnAttrs(), block);
+  if (const mlir::Attribute rest = lifter.LiftRest())
+    op->setDiscardableAttr(kRestAttr, rest);
   return op;
 }
 

@@ -16,14 +16,14 @@ namespace graphlift {
 
 // A function whose nodes are still serialized.
 struct SplitFunction {
-  proto::FunctionDef definition;
+  proto::FunctionDef* definition;
   WireParts nodes;
 };
 
 // Appends the function, which stands at `depth` in its file, to `module_body`.
-absl::StatusOr<tfg::FuncOp> ImportFunction(const SplitFunction& function,
-                                           int depth, ImportState& state,
-                                           OpLookup& ops,
+// That uses up its definition.
+absl::StatusOr<tfg::FuncOp> ImportFunction(SplitFunction& function, int depth,
+                                           ImportState& state, OpLookup& ops,
                                            mlir::Block& module_body);
 
 }  // namespace graphlift

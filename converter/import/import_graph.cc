@@ -1,5 +1,6 @@
 #include "converter/import/import_graph.h"
 
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -7,10 +8,12 @@
 #include "absl/container/flat_hash_set.h"
 #include "converter/import/body_importer.h"
 #include "converter/import/import_function.h"
+#include "google/protobuf/arena.h"
 #include "llvm/ADT/MapVector.h"
 #include "mlir_bridge/dialect/tfg.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
+#include "mlir_bridge/values/shared_context.h"
 #include "proto/base/status.h"
 
 namespace graphlift {
@@ -19,21 +22,36 @@ namespace {
 using Functions = llvm::MapVector<llvm::StringRef, tfg::FuncOp>;
 
 absl::StatusOr<std::vector<SplitFunction>> SplitFunctions(
-    const WireParts& serialized, int depth, ImportState& state) {
-  std::vector<SplitFunction> functions(serialized.size());
-  absl::flat_hash_set<std::string_view> names;
-  for (const auto [index, function] : llvm::enumerate(functions)) {
-    state.address.function = index;
-    ASSIGN_OR_RETURN(
-        function.nodes,
-        SplitField({serialized[index]}, proto::FunctionDef::kNodeDefFieldNumber,
-                   depth, function.definition));
-    const std::string_view name = function.definition.signature().name();
-    if (!names.insert(name).second) {
-      return Invalid("two functions are named ", Quoted(name),
-                     ", so calls are ambiguous; rename or remove one");
+    const WireParts& serialized, int depth, google::protobuf::Arena& arena,
+    ImportState& state) {
+  const auto split = [&](absl::Span<const std::string_view> run) {
+    std::vector<absl::StatusOr<SplitFunction>> functions;
+    for (const std::string_view bytes : run) {
+      auto* rest = google::protobuf::Arena::Create<proto::FunctionDef>(&arena);
+      absl::StatusOr<WireParts> nodes = SplitField(
+          {bytes}, proto::FunctionDef::kNodeDefFieldNumber, depth, *rest);
+      nodes.ok() ? functions.push_back(SplitFunction{rest, *std::move(nodes)})
+                 : functions.push_back(nodes.status());
     }
-  }
+    return functions;
+  };
+  std::vector<SplitFunction> functions;
+  absl::flat_hash_set<std::string_view> names;
+  const auto take =
+      [&](std::vector<absl::StatusOr<SplitFunction>> run) -> absl::Status {
+    for (absl::StatusOr<SplitFunction>& function : run) {
+      state.address.function = functions.size();
+      RETURN_IF_ERROR(function.status());
+      const std::string_view name = function->definition->signature().name();
+      if (!names.insert(name).second) {
+        return Invalid("two functions are named ", Quoted(name),
+                       ", so calls are ambiguous; rename or remove one");
+      }
+      functions.push_back(*std::move(function));
+    }
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(MapRuns(serialized, kFunctionsInRun, split, take));
   state.address.function.reset();
   return functions;
 }
@@ -100,10 +118,11 @@ absl::Status ImportGraph(const WireParts& graph, int depth, ImportState& state,
       const WireParts serialized,
       SplitField(library_parts, proto::FunctionDefLibrary::kFunctionFieldNumber,
                  depth + 1, library));
-  ASSIGN_OR_RETURN(const std::vector<SplitFunction> split,
-                   SplitFunctions(serialized, depth + 2, state));
+  google::protobuf::Arena arena;
+  ASSIGN_OR_RETURN(std::vector<SplitFunction> split,
+                   SplitFunctions(serialized, depth + 2, arena, state));
   for (const SplitFunction& function : split)
-    *sources.functions.add_op() = function.definition.signature();
+    *sources.functions.add_op() = function.definition->signature();
   OpLookup ops(std::move(sources), state.context());
 
   auto builder = mlir::OpBuilder::atBlockEnd(module.getBody());
@@ -117,11 +136,11 @@ absl::Status ImportGraph(const WireParts& graph, int depth, ImportState& state,
   Functions functions;
   for (const auto [index, function] : llvm::enumerate(split)) {
     state.address.function = index;
-    const std::string_view name = function.definition.signature().name();
-    const absl::StatusOr<tfg::FuncOp> imported =
+    const std::string name = function.definition->signature().name();
+    absl::StatusOr<tfg::FuncOp> imported =
         ImportFunction(function, depth + 2, state, ops, *module.getBody());
     RETURN_IF_ERROR(Within(imported.status(), "function", name));
-    functions[name] = *imported;
+    functions[imported->getSymName()] = *imported;
   }
   state.address.function.reset();
 

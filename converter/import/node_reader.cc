@@ -1,6 +1,7 @@
 #include "converter/import/node_reader.h"
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -151,7 +152,7 @@ void NodeReader::BuildAttrs(SparseDictionary hints, LiftedNode& node) {
     node.has_placeholder |= llvm::isa<tf_type::PlaceholderAttr>(value.attr);
   }
   std::ranges::reverse(attrs);  // Writers tend to sort them already.
-  llvm::sort(attrs);
+  std::ranges::sort(attrs, std::less<>());
   node.attrs = mlir::DictionaryAttr::getWithSorted(context(), attrs);
   node.hints =
       hints.Set(hint::kAttrs, attr_hints.BuildUnlessEmpty()).BuildUnlessEmpty();

@@ -1,5 +1,6 @@
 #include "mlir_bridge/graph/graph.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "mlir_bridge/graph/defaults.h"
 #include "mlir_bridge/graph/module_ops.h"
 #include "proto/base/status.h"
@@ -52,7 +53,7 @@ const OpInfo* FindOp(const OpTable& ops, mlir::Operation* node) {
   if (!tfg::IsNode(node) || tfg::IsExternal(node)) return nullptr;
   const llvm::StringRef name = node->getName().stripDialect();
   // Only an escaped name needs a string to be built.
-  return tfg::HasShortSpelling(name)
+  return !name.empty() && llvm::isAlpha(name.front())
              ? ops.Find(name)
              : ops.Find(tfg::TensorFlowOpName(node->getName()));
 }

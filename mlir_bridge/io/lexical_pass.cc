@@ -190,13 +190,18 @@ class LexicalPass {
   }
 
   void Reach(int depth) {
-    if (depth > kNestingLimit) refusal_ = NestedDeeperThan(kNestingLimit);
+    if (depth > kNestingLimit) [[unlikely]]
+      refusal_ = NestedDeeperThan(kNestingLimit);
     if (defining_ != nullptr)
       defining_->depth = std::max(defining_->depth, depth);
   }
 
   size_t StepIntoAngle(size_t at) {
     const size_t inside = at + 1;
+    if (Precedes(at, "tensor") || Precedes(at, "shape")) {  // As most are.
+      Reach(++depth_);
+      return inside;
+    }
     if (Precedes(inside, kResourceOpening)) {
       if (std::optional<ResourceKey> key = ParseResourceKey(text_, inside)) {
         edits_.push_back({.begin = inside - kResourceOpening.size(),

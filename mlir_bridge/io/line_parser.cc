@@ -1,6 +1,8 @@
 #include "mlir_bridge/io/line_parser.h"
 
+#include <algorithm>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -52,6 +54,8 @@ class BodyBuilder {
           block.getArgument(2 * index + 1), 1};
     }
     for (const ScannedOp& op : body.ops.Of(scanned_.ops)) {
+      for (const ScannedValue& result : op.results.Of(scanned_.values))
+        definitions_.prefetch(result.name);
       if (!BuildOp(op, block)) return false;
     }
     return llvm::all_of(forward_uses_, [&](const ForwardUse& use) {
@@ -125,8 +129,9 @@ class BodyBuilder {
 
   // Takes the attributes that have been added. Null if two have one name.
   mlir::DictionaryAttr TakeAttrs() {
+    std::ranges::sort(attrs_, std::less<>());
     const mlir::DictionaryAttr attrs =
-        mlir::DictionaryAttr::findDuplicate(attrs_, /*isSorted=*/false)
+        mlir::DictionaryAttr::findDuplicate(attrs_, /*isSorted=*/true)
             ? nullptr
             : mlir::DictionaryAttr::getWithSorted(context(), attrs_);
     attrs_.clear();
@@ -259,8 +264,11 @@ class BodyBuilder {
     const mlir::DictionaryAttr attrs = TakeAttrs();
     if (!name || !location || !is_described || !attrs) return false;
     mlir::Operation* built = mlir::Operation::create(
-        *location, *name, result_types_, operands_, attrs,
+        *location, *name, result_types_, operands_,
+        name->isRegistered() ? attrs : builder_.getDictionaryAttr({}),
         /*properties=*/nullptr, /*successors=*/{}, /*numRegions=*/0);
+    // `create` would search them for properties, which a node has not.
+    if (!name->isRegistered()) built->setDiscardableAttrs(attrs);
     block.push_back(built);
     for (ForwardUse& use : llvm::drop_begin(forward_uses_, first_forward_use))
       use.user = built;

@@ -143,6 +143,7 @@ absl::Status Weight::Blame(const absl::Status& status) const {
 }
 
 std::vector<Weight> FindWeights(mlir::ModuleOp module) {
+  if (!HasBlob(module.getContext())) return {};
   std::vector<Weight> weights = WeightFinder().Find(module);
   std::erase_if(weights, std::not_fn(HasData));
   return weights;

@@ -36,9 +36,9 @@ namespace {
 // Suits any element.
 constexpr uint32_t kAlignment = 16;
 
-// Has bytecode store each weight at that alignment, for
-// the tools that read it in place. MLIR takes the alignment from the blob, so
-// the writer is handed a twin of each resource, which claims that alignment.
+// Has bytecode store each weight at that alignment, for the tools that read it
+// in place. MLIR takes the alignment from the blob, so the writer is handed a
+// twin of each resource, which claims that alignment.
 class AlignedWeights : public mlir::AttrTypeBytecodeWriter<mlir::Attribute> {
  public:
   explicit AlignedWeights(const std::vector<Weight>& weights) {
@@ -79,6 +79,10 @@ class SealingStream : public llvm::raw_ostream {
       blobs_.insert(weight.attr.getRawHandle().getBlob()->getData().data());
   }
 
+  void reserveExtraSpace(uint64_t size) override {
+    if (blobs_.empty()) head_.reserve(head_.size() + size);
+  }
+
   void Finish(ByteSink sink) {
     SealBytecode(head_, weights_.size(), tail_);
     sink(head_);
@@ -115,13 +119,38 @@ mlir::OpPrintingFlags FlagsFor(const TextOptions& options) {
   return flags;
 }
 
-std::string PrintWithMlir(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
-                          const TextOptions& options) {
+// Hands on whole lines, many at a time.
+class LineStream : public llvm::raw_ostream {
+ public:
+  explicit LineStream(ByteSink write) : write_(write) {
+    SetBufferSize(256 << 10);
+  }
+  ~LineStream() override { flush(); }
+
+ private:
+  void write_impl(const char* bytes, size_t size) override {
+    position_ += size;
+    const std::string_view text(bytes, size);
+    const size_t whole = text.rfind('\n') + 1;
+    if (whole != 0) {
+      write_(held_.append(text.substr(0, whole)));
+      held_.clear();
+    }
+    held_ += text.substr(whole);
+  }
+  uint64_t current_pos() const override { return position_; }
+
+  ByteSink write_;
+  std::string held_;
+  uint64_t position_ = 0;
+};
+
+void PrintWithMlir(mlir::ModuleOp module, mlir::DictionaryAttr attrs,
+                   const TextOptions& options, ByteSink write) {
   const WrittenModule written(module, attrs);
-  std::string text;
-  llvm::raw_string_ostream stream(text);
+  LineStream stream(write);
   written.get()->print(stream, FlagsFor(options));
-  return text + "\n";
+  stream << '\n';
 }
 
 void WriteDigits(std::string_view bytes, ByteSink write) {
@@ -263,10 +292,10 @@ absl::Status WriteText(mlir::ModuleOp module,
   } else if (module->hasAttr(kOneWayAttr) && !options.weight_file &&
              !options.numbers) {
     // A compiler would hash and copy a dense constant.
-    write(PrintWithMlir(module, attrs, options));
+    PrintWithMlir(module, attrs, options, write);
     WriteResources(weights, write);
   } else {
-    splice(PrintWithMlir(module, attrs, options));
+    PrintWithMlir(module, attrs, options, splice);
   }
   return status;
 }

@@ -11,9 +11,10 @@ WrittenModule::WrittenModule(mlir::ModuleOp module, mlir::DictionaryAttr attrs)
       attrs_(module->getAttrDictionary()) {
   module_->setAttrs(attrs);
   module_.walk([&](mlir::Operation* op) {
-    if (!llvm::isa<mlir::UnknownLoc>(op->getLoc())) {
+    if (const mlir::Location written = WrittenLocation(op->getLoc());
+        written != op->getLoc()) {
       ops_.emplace_back(op, op->getLoc());
-      op->setLoc(WrittenLocation(op->getLoc()));
+      op->setLoc(written);
     }
     for (mlir::Region& region : op->getRegions()) {
       for (mlir::Block& block : region) {

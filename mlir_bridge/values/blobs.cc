@@ -64,6 +64,15 @@ class BlobOwners : public mlir::DialectInterface::Base<BlobOwners> {
   llvm::DenseMap<const void*, std::weak_ptr<const absl::Cord>> owners_;
 };
 
+bool HasResource(mlir::MLIRContext* context,
+                 llvm::function_ref<bool(const mlir::AsmResourceBlob*)> suits) {
+  bool has_one = false;
+  ManagerOf(context).getBlobMap([&](const auto& entries) {
+    for (const auto& entry : entries) has_one |= suits(entry.second.getBlob());
+  });
+  return has_one;
+}
+
 }  // namespace
 
 void SetBlob(BlobHandle handle, absl::Cord bytes, size_t alignment) {
@@ -111,13 +120,12 @@ std::optional<absl::Cord> ShareBlob(BlobHandle handle) {
   return MoveToCord(std::string(ViewOf(*handle.getBlob())));
 }
 
+bool HasBlob(mlir::MLIRContext* context) {
+  return HasResource(context, [](const auto* blob) { return blob != nullptr; });
+}
+
 bool HasResourceWithoutBlob(mlir::MLIRContext* context) {
-  bool has_one = false;
-  ManagerOf(context).getBlobMap([&](const auto& entries) {
-    for (const auto& entry : entries)
-      has_one |= entry.second.getBlob() == nullptr;
-  });
-  return has_one;
+  return HasResource(context, [](const auto* blob) { return blob == nullptr; });
 }
 
 absl::Cord SharePart(const absl::Cord& owner, std::string_view part) {

@@ -48,7 +48,8 @@ void AdoptBlob(BlobHandle handle);
 // set nor adopted here: such a blob has a single owner.
 std::optional<absl::Cord> ShareBlob(BlobHandle handle);
 
-// Whether any resource of the context has no blob.
+// Whether any resource of the context has a blob, or has none.
+bool HasBlob(mlir::MLIRContext* context);
 bool HasResourceWithoutBlob(mlir::MLIRContext* context);
 
 // A flat cord of `part`, which lies within the flat `owner`.

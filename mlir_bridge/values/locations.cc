@@ -1,20 +1,28 @@
 #include "mlir_bridge/values/locations.h"
 
 #include "absl/strings/str_cat.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace graphlift {
+namespace {
+
+bool IsBareName(mlir::Location location) {
+  const auto name = llvm::dyn_cast<mlir::NameLoc>(location);
+  return name && llvm::isa<mlir::UnknownLoc>(name.getChildLoc());
+}
+
+}  // namespace
 
 LocationParts SplitLocation(mlir::Location location) {
   LocationParts parts;
   // Aliases let a short text nest locations deeply and share them many times
   // over, so this neither recurses nor visits one twice.
   llvm::SmallVector<mlir::Location> pending = {location};
-  llvm::SmallDenseSet<mlir::Location> seen;
+  llvm::SmallPtrSet<const void*, 8> seen;
   while (!pending.empty()) {
     const mlir::Location next = pending.pop_back_val();
-    if (!seen.insert(next).second) continue;
+    if (!seen.insert(next.getAsOpaquePointer()).second) continue;
     if (const auto place = llvm::dyn_cast<mlir::FileLineColRange>(next)) {
       if (!parts.place) parts.place = place;
     } else if (const auto name = llvm::dyn_cast<mlir::NameLoc>(next)) {
@@ -58,6 +66,11 @@ void SetHints(mlir::Operation* op, mlir::DictionaryAttr hints) {
 mlir::Location WrittenLocation(mlir::Location location) {
   if (llvm::isa<mlir::UnknownLoc, mlir::FileLineColRange>(location)) {
     return mlir::UnknownLoc::get(location.getContext());
+  }
+  if (const auto fused = llvm::dyn_cast<mlir::FusedLoc>(location);
+      fused && !fused.getMetadata() &&
+      llvm::all_of(fused.getLocations(), IsBareName)) {
+    return location;  // As that of each op in the executor dialect.
   }
   LocationParts parts = SplitLocation(location);
   parts.place = nullptr;

@@ -170,13 +170,21 @@ class GraphBuilder {
 
   // TensorFlow's form: the op's type, and then "node" or "node@function".
   mlir::Location LocationOf(mlir::Operation* node) {
-    std::string name = tfg::NodeName(node).str();
-    if (source_.name != kMain) absl::StrAppend(&name, "@", source_.name.str());
-    const std::string op = tfg::TensorFlowOpName(node->getName());
-    return JoinLocation({.names = {builder_.getStringAttr(op + ":"),
-                                   builder_.getStringAttr(name)},
-                         .place = SplitLocation(node->getLoc()).place},
-                        builder_.getContext());
+    mlir::LocationAttr& op = op_locations_[node->getName()];
+    if (!op) {
+      op = mlir::NameLoc::get(
+          builder_.getStringAttr(tfg::TensorFlowOpName(node->getName()) + ":"));
+    }
+    auto name = node->getAttrOfType<mlir::StringAttr>(tfg::kNameAttr);
+    if (!name || source_.name != kMain) {
+      name = builder_.getStringAttr(
+          source_.name == kMain ? ""
+                                : tfg::NodeName(node) + "@" + source_.name);
+    }
+    llvm::SmallVector<mlir::Location, 3> parts = {op, mlir::NameLoc::get(name)};
+    if (const mlir::LocationAttr place = SplitLocation(node->getLoc()).place)
+      parts.push_back(place);
+    return builder_.getFusedLoc(parts);
   }
 
   absl::Status CheckTypesAreKnown(mlir::Operation* node) const {
@@ -292,6 +300,7 @@ class GraphBuilder {
       readers_;
   mlir::OpBuilder builder_;
   mlir::Type control_;
+  llvm::DenseMap<mlir::OperationName, mlir::LocationAttr> op_locations_;
   // For each node, the op that has its results.
   llvm::DenseMap<mlir::Operation*, mlir::Operation*> ops_;
 };
