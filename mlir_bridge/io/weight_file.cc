@@ -117,8 +117,7 @@ absl::StatusOr<SafetensorsFile> OpenWeightFile(const WeightReference& reference,
   return failure;
 }
 
-// "net" and "net.mlir" ask for one name, and release 1.0.0 gave it to "net.v1"
-// too.
+// "net" and "net.mlir" ask for one name, and a stored "net.v1" may have it too.
 std::optional<fs::path> FindOtherOwner(const fs::path& weights,
                                        const fs::path& ir) {
   for (const fs::path& name :
