@@ -262,7 +262,7 @@ TEST(RulesTest, EachModelHasTheDefaultsThatItCarries) {
                          std::string_view fallback) {
     const proto::GraphDef graph = ParseText(
         absl::StrCat("node { name: '", name, "' op: 'Mine' ", attrs, "}"));
-    return Model(ModelKind::kGraphDef, absl::Cord(graph.SerializeAsString()),
+    return Model(ModelKind::kGraphDef, Model::FromMessage(graph)->bytes(),
                  {.ops = ops(fallback)});
   };
   const Model stated = model("n", Flag("a", "true"), "true");

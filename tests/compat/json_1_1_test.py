@@ -5,6 +5,7 @@ usage: json_1_1_test.py GRAPHLIFT
 """
 
 import pathlib
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -35,7 +36,7 @@ def check(graphlift: pathlib.Path, name: str) -> Iterator[str]:
     actual = parse_strictly(done.stdout)
     for change in breaks(parse_strictly((FROZEN / "json" / name).read_bytes()), actual):
         # A cause is for a person, and may be worded anew.
-        if ".cause was '" not in change:
+        if not re.search(r"\.cause was ['\"]", change):
             yield change
     manual = pathlib.Path(MANUALS[command]).read_text(encoding="utf-8")
     for key in sorted(set(keys_in(actual))):

@@ -130,7 +130,7 @@ quietly export frozen.mlir -o frozen/ --from full
 [[ $(files_in frozen) == 'assets/kept saved_model.pb' ]]
 
 # Shards and slices make no difference.
-quietly opt plain.pbtxt --checkpoint sliced -q -p toposort -o whole.meta
+expect 0 '*expects a MetaGraph*' opt plain.pbtxt --checkpoint sliced -q -p toposort -o whole.meta
 quietly import plain.pbtxt --checkpoint sliced -o sliced.mlir
 quietly import plain.pbtxt --checkpoint whole -o whole.mlir
 cmp sliced.mlir whole.mlir
