@@ -420,6 +420,13 @@ def quantization() -> Iterator[Case]:
     )
     yield case("Network", network, real(1, 4, 4, 2), real(2, 2, 2, 2))
 
+    def on_a_step(x: Any) -> Any:
+        limits = (7593.005, -0.49872544, 0.5908216)
+        wide = tf.bitcast(x, tf.qint32), -limits[0], limits[0]
+        return tf.bitcast(op("Requantize", out_type=tf.quint8)[1](*wide, *limits[1:])[0], tf.uint8)
+
+    yield case("Step", on_a_step, array(np.int32, [39608, 39609]))
+
 
 def control() -> Iterator[Case]:
     def grow(n: Any, x: Any) -> Any:

@@ -142,7 +142,9 @@ void Dequantize(Node& node) {
   const Scalar start = Select(Equal(range.min, range.max), range.min,
                               Round(range.min / step) * step);
   node.Set(Map(node[0], node.dtype(), [&](ScalarRange x) {
-    return start + x[0].To(DT_FLOAT) * step;
+    // Rounded once, as by TensorFlow's fused multiply-add.
+    return (start.To(DT_DOUBLE) + x[0].To(DT_DOUBLE) * step.To(DT_DOUBLE))
+        .To(DT_FLOAT);
   }));
 }
 
@@ -245,9 +247,9 @@ void Requantize(Node& node) {
   const Scalar middle = ((from.min + from.max).To(DT_DOUBLE) / 2).To(DT_FLOAT);
   const Scalar scale =
       fixed(255 * kOne * (from.max - from.min).To(DT_DOUBLE) / width);
-  const Scalar offset = fixed(middle * (255 / width).To(DT_FLOAT) * kOne) -
-                        fixed(kOne * (to.min.To(DT_DOUBLE) * 255) / width) +
-                        kOne / 2;
+  const Scalar offset =
+      fixed(middle * (255 / width).To(DT_FLOAT) * kOne) -
+      fixed(Round(kOne * (to.min.To(DT_DOUBLE) * 255) / width)) + kOne / 2;
   node.Set(Map(node[0], node.dtype(), [&](ScalarRange x) {
     return Clamp((((x[0].To(DT_INT64) * scale) >> 32) + offset) >> 16, 0, 255);
   }));
