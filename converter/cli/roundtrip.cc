@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -85,9 +87,14 @@ absl::StatusOr<ExitStatus> Run(const Flags& flags) {
     if (index + 1 < count) progress.emplace(index + 1, count);
     return printed;
   };
-  // Standard input goes to the first that names it.
+  // A pipe goes to the first that names it, and may have several names.
+  const auto is_pipe = [](const std::string& path) {
+    std::error_code error;
+    return path == "-" ||
+           std::filesystem::is_other(std::filesystem::status(path, error));
+  };
   std::optional<ThreadLimit> in_turn;
-  if (std::ranges::count(flags.models, "-") > 1) in_turn.emplace(1);
+  if (std::ranges::count_if(flags.models, is_pipe) > 1) in_turn.emplace(1);
   absl::Status status = ForEachInOrder(
       count,
       [&](size_t index) {

@@ -1,7 +1,9 @@
 #include "proto/base/threads.h"
 
+#include <pthread.h>
 #include <signal.h>
 
+#include <algorithm>
 #include <deque>
 #include <future>
 
@@ -31,6 +33,19 @@ class BlockedInterrupts {
   sigset_t earlier_;
 };
 
+// LLVM ends the process if it cannot start a thread, as under a limit on
+// processes or on memory.
+int CountThreadsThatStart(size_t wanted) {
+  const BlockedInterrupts blocked;
+  const auto idle = [](void*) -> void* { return nullptr; };
+  std::vector<pthread_t> started;
+  for (pthread_t thread; started.size() < wanted &&
+                         pthread_create(&thread, nullptr, idle, nullptr) == 0;)
+    started.push_back(thread);
+  for (const pthread_t thread : started) pthread_join(thread, nullptr);
+  return static_cast<int>(started.size());
+}
+
 }  // namespace
 
 int ExchangeThreadLimit(int limit) {
@@ -41,7 +56,11 @@ bool WouldShare(size_t count) { return thread_limit > 1 && count > 1; }
 
 absl::Status MakeInOrder(size_t count, absl::FunctionRef<void(size_t)> make,
                          absl::FunctionRef<absl::Status(size_t)> take) {
-  if (!WouldShare(count)) {
+  const int threads =
+      WouldShare(count)
+          ? CountThreadsThatStart(std::min<size_t>(thread_limit, count))
+          : 0;
+  if (threads < 2) {
     for (size_t index = 0; index < count; ++index) {
       make(index);
       RETURN_IF_ERROR(take(index));
@@ -49,9 +68,9 @@ absl::Status MakeInOrder(size_t count, absl::FunctionRef<void(size_t)> make,
     return absl::OkStatus();
   }
   // No thread outlives the work, so that the process may fork.
-  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(thread_limit));
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(threads));
   // Enough to keep all busy, and few enough that results do not pile up.
-  const size_t ahead = 2 * static_cast<size_t>(thread_limit);
+  const size_t ahead = 2 * static_cast<size_t>(threads);
   std::deque<std::shared_future<void>> pending;
   for (size_t index = 0, next = 0; index < count; ++index) {
     for (; next < count && pending.size() < ahead; ++next) {

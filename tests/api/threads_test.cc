@@ -2,6 +2,8 @@
 
 #include "graphlift/threads.h"
 
+#include <pthread.h>
+
 #include <fstream>
 #include <iterator>
 #include <latch>
@@ -154,6 +156,26 @@ TEST(ThreadLimitTest, TwoWorkAtOnce) {
                   2, [&](size_t) { both.arrive_and_wait(); },
                   [](size_t) { return absl::OkStatus(); })
                   .ok());
+}
+
+TEST(ThreadLimitTest, TheCallerWorksWhereNoThreadCanStart) {
+  pthread_attr_t usual;
+  pthread_attr_t greedy;
+  pthread_getattr_default_np(&usual);
+  pthread_attr_init(&greedy);
+  pthread_attr_setstacksize(&greedy, size_t{1} << 60);
+  ASSERT_EQ(pthread_setattr_default_np(&greedy), 0);
+  const ThreadLimit limit(2);
+  std::vector<std::thread::id> makers(3);
+  EXPECT_TRUE(ForEachInOrder(
+                  makers.size(),
+                  [&](size_t i) { makers[i] = std::this_thread::get_id(); },
+                  [](size_t) { return absl::OkStatus(); })
+                  .ok());
+  pthread_setattr_default_np(&usual);
+  pthread_attr_destroy(&usual);
+  pthread_attr_destroy(&greedy);
+  EXPECT_THAT(makers, testing::Each(std::this_thread::get_id()));
 }
 
 INSTANTIATE_TEST_SUITE_P(Limit, Threads, testing::Values(1, 2, 5));

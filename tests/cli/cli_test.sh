@@ -26,6 +26,9 @@ expect 2 '^scale.mlir: error: .*MLIR' import scale.mlir
 
 expect 0 '^2 of 2 exact, 0 different, 0 with errors$' roundtrip scale.pbtxt scale.mlir
 expect 2 '^1 of 2 exact, 0 different, 1 with errors$' roundtrip gone.pb scale.pbtxt
+# The first name of a pipe gets all of it.
+{ sleep 0.1 && cat scale.pbtxt; } |
+  expect 0 '^/dev/stdin: warning: the file is empty' roundtrip - /dev/stdin --threads=2
 
 # Messages name flags for the library's options, but leave the user's own text alone.
 expect 2 'has no tags; omit --tags$' info scale.pbtxt --tags serve

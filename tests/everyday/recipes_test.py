@@ -16,6 +16,7 @@ from pathlib import Path
 
 def run(command: str, shown: list[str], folder: str) -> None:
     environment = {"PATH": f"{Path.cwd()}:{os.environ['PATH']}", "HOME": folder}
+    environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "")
     for role in ("AUTHOR", "COMMITTER"):
         environment |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.com"}
     done = subprocess.run(
