@@ -16,7 +16,7 @@ import time
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 GRAPHLIFT = ROOT / "bazel-bin" / "graphlift"
 PEER_SCRIPT = ROOT / "benchmarks" / "tf_peer" / "tf_peer.sh"
-RUNS = 5
+RUNS = 3
 FORMS = {
     "text": ["m.mlir"],
     "bytecode": ["m.mlirbc"],
@@ -61,14 +61,17 @@ def measure(command: Arguments, folder: pathlib.Path) -> Cost:
 
 
 def compare(ours: Run, theirs: Run, copy: Run) -> str:
-    """The programs alternate, so that noise hits all alike."""
+    """Ours always follows the same programs, since what ran before changes its time."""
     alone = ([*ours[0], "--threads=1"], ours[1])
-    runs = [[measure(*run) for run in (ours, alone, theirs, copy)] for _ in range(RUNS)]
-    seconds = statistics.median(two.seconds for two, _, _, _ in runs)
-    speed = statistics.median(peer.seconds / two.seconds for two, _, peer, _ in runs)
-    speed_alone = statistics.median(peer.seconds / one.seconds for _, one, peer, _ in runs)
-    memory = statistics.median(two.mebibytes / peer.mebibytes for two, _, peer, _ in runs)
-    copies = statistics.median(two.seconds / cp.seconds for two, _, _, cp in runs)
+    runs = [
+        [measure(*run) for run in (ours, theirs, copy, alone, theirs, copy)] for _ in range(RUNS)
+    ]
+    both, single = [run[:3] for run in runs], [run[3:] for run in runs]
+    seconds = statistics.median(own.seconds for own, _, _ in both)
+    speed = statistics.median(peer.seconds / own.seconds for own, peer, _ in both)
+    speed_alone = statistics.median(peer.seconds / own.seconds for own, peer, _ in single)
+    memory = statistics.median(own.mebibytes / peer.mebibytes for own, peer, _ in both)
+    copies = statistics.median(own.seconds / cp.seconds for own, _, cp in both)
     return f"{seconds * 1000:.0f} | {speed:.1f} | {speed_alone:.1f} | {memory:.2f} | {copies:.1f}"
 
 
