@@ -88,9 +88,9 @@ absl::StatusOr<mlir::Operation*> BuildNode(const proto::NodeDef& node,
   absl::Cord source = MoveToCord(SerializeDeterministically(node));
   const std::string_view bytes = source.Flatten();
   std::vector<std::string_view> replaced_inputs;
-  ASSIGN_OR_RETURN(const LiftedNode lifted,
-                   NodeReader(source, builder.getContext())
-                       .Read(bytes, /*depth=*/0, replaced_inputs));
+  NodeReader reader(source, builder.getContext());
+  RETURN_IF_ERROR(reader.Read(bytes, /*depth=*/0, replaced_inputs).status());
+  const LiftedNode lifted = reader.TakeNodes().front();
   ASSIGN_OR_RETURN(llvm::SmallVector<mlir::Type> types,
                    DataResultTypes(lifted, builder, options));
   return CreateNode(

@@ -5,9 +5,9 @@
 
 namespace graphlift::cli {
 
-// Building IR touches memory all over, and so spends much of its time on page
-// faults and address translation. Huge pages remove most of both.
-void UseHugePagesForHeap();
+// The first touch of a page costs more than most of what is done with it, so
+// this has the heap reuse what is freed, and give nothing back.
+void KeepFreedMemory();
 
 }  // namespace graphlift::cli
 

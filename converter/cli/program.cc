@@ -83,7 +83,7 @@ absl::StatusOr<ExitStatus> Run(int argc, char** argv) {
 
 int RunProgram(int argc, char** argv) {
   HandleSignals();
-  UseHugePagesForHeap();
+  KeepFreedMemory();
   const absl::StatusOr<ExitStatus> status = Run(argc, argv);
   if (!status.ok() && !IsOfClosedOutput(status.status()))
     PrintMessage(status.status().message());

@@ -161,7 +161,7 @@ absl::Status InputSpeller::AppendOutputName(mlir::OpResult result,
   const auto [resolved, is_first_use] = layouts_.try_emplace(node);
   std::optional<ArgLayout>& layout = resolved->second;
   if (is_first_use)
-    layout = ArgLayout::OfOutputs(*op, node->getAttrDictionary());
+    layout = ArgLayout::OfOutputs(*op, node->getRawDictionaryAttrs());
   if (const auto port = PortOf(port_hint);
       port && layout && layout->FindResult(*port) == number) {
     spelling += *port;

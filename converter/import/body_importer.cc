@@ -22,17 +22,21 @@ void BodyImporter::AddArgument(std::string_view name) {
 
 absl::Status BodyImporter::ReadNodes(absl::Span<const std::string_view> nodes,
                                      int depth) {
-  producers_.reserve(producers_.size() + nodes.size());
   nodes_.reserve(nodes.size());
+  inputs_.reserve(2 * nodes.size());
   for (const auto [index, bytes] : llvm::enumerate(nodes)) {
     state_.address.node = index;
-    const size_t first_edge = inputs_.size();
-    ASSIGN_OR_RETURN(const LiftedNode node,
+    ASSIGN_OR_RETURN(const std::string_view name,
                      state_.nodes.Read(bytes, depth, inputs_));
-    if (!nodes_.emplace(node.name, producers_.size()).second) {
-      return Invalid("two nodes are named ", Quoted(node.name),
+    if (!nodes_.emplace(name, producers_.size() + index).second) {
+      return Invalid("two nodes are named ", Quoted(name),
                      ", so inputs are ambiguous; rename or remove one");
     }
+  }
+  state_.address.node.reset();
+  producers_.reserve(producers_.size() + nodes.size());
+  size_t first_edge = 0;
+  for (const LiftedNode& node : state_.nodes.TakeNodes()) {
     if (node.has_placeholder && form_ == Form::kConcrete)
       form_ = Form::kGeneric;
     OpLookup::Op op = ops_.Find(node.op);
@@ -45,14 +49,14 @@ absl::Status BodyImporter::ReadNodes(absl::Span<const std::string_view> nodes,
     }
     producers_.push_back(
         {.kind = Producer::Kind::kNode,
-         .node = node,
          .op_name = op.name,
-         .layout = op.info ? ArgLayout::OfOutputs(*op.info, node.attrs)
-                           : std::nullopt,
+         .attrs = node.attrs,
+         .hints = node.hints,
+         .layout = op.info ? ops_.LayoutOf(*op.info, node.attrs) : nullptr,
          .first_edge = first_edge,
-         .edge_count = inputs_.size() - first_edge});
+         .edge_count = node.input_count});
+    first_edge += node.input_count;
   }
-  state_.address.node.reset();
   return absl::OkStatus();
 }
 
@@ -66,8 +70,8 @@ size_t BodyImporter::AddMissing(std::optional<std::string_view> name) {
   }
   producers_.push_back(
       {.kind = Producer::Kind::kMissing,
-       .node = {.attrs = attrs.Build()},
-       .op_name = mlir::OperationName(tfg::kExternalOp, state_.context())});
+       .op_name = mlir::OperationName(tfg::kExternalOp, state_.context()),
+       .attrs = attrs.Build()});
   return producers_.size() - 1;
 }
 
@@ -246,19 +250,15 @@ void BodyImporter::Build(mlir::Block& block) {
   };
   llvm::SmallVector<mlir::Type> types;
   llvm::SmallVector<mlir::Value> unconnected;
-  const auto no_attrs = mlir::DictionaryAttr::get(state_.context());
   for (const auto kind : {Producer::Kind::kMissing, Producer::Kind::kNode}) {
     for (Producer& producer : producers_) {
       if (producer.kind != kind) continue;
       types.clear();
       AppendResultTypes(producer, types);
       unconnected.resize(producer.edge_count, stand_in_.value());
-      producer.op = mlir::Operation::create(
-          Locate(producer.node.hints, edges_of(producer)), *producer.op_name,
-          types, unconnected, no_attrs, /*properties=*/nullptr,
-          /*successors=*/{}, /*numRegions=*/0);
-      // `create` would search them for properties, which a node has not.
-      producer.op->setDiscardableAttrs(producer.node.attrs);
+      producer.op =
+          tfg::CreateOp(Locate(producer.hints, edges_of(producer)),
+                        *producer.op_name, types, unconnected, producer.attrs);
       block.push_back(producer.op);
     }
   }

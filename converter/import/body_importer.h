@@ -56,9 +56,10 @@ class BodyImporter {
     enum class Kind { kNode, kArgument, kMissing };
 
     Kind kind;
-    LiftedNode node;
     std::optional<mlir::OperationName> op_name;
-    std::optional<ArgLayout> layout;
+    mlir::DictionaryAttr attrs;
+    mlir::DictionaryAttr hints;
+    const ArgLayout* layout = nullptr;
     size_t first_edge = 0;
     size_t edge_count = 0;
     int64_t results_used = 0;  // One more than the highest result in use.

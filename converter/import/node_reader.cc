@@ -27,14 +27,33 @@ NodeReader::NodeReader(absl::Cord source, mlir::MLIRContext* context)
       name_attr_(mlir::StringAttr::get(context, tfg::kNameAttr)),
       device_attr_(mlir::StringAttr::get(context, tfg::kDeviceAttr)) {}
 
-absl::StatusOr<LiftedNode> NodeReader::Read(
+absl::StatusOr<std::string_view> NodeReader::Read(
     std::string_view bytes, int depth, std::vector<std::string_view>& inputs) {
-  LiftedNode node;
+  LiftedNode& node = nodes_.emplace_back();
   if (absl::Status status = ReadFields(bytes, depth, node, inputs);
       !status.ok()) {
     return Within(status, "node", node.name);
   }
-  return node;
+  return node.name;
+}
+
+// Names and dictionaries each fill one of MLIR's tables, and have loops of
+// their own so that the table stays in the cache.
+std::vector<LiftedNode> NodeReader::TakeNodes() {
+  auto node = nodes_.begin();
+  for (mlir::NamedAttribute& attr : attrs_) {
+    if (attr.getName() == name_attr_)
+      attr.setValue(mlir::StringAttr::get(context(), node++->name));
+  }
+  llvm::ArrayRef<mlir::NamedAttribute> rest = attrs_;
+  for (auto [each, count] : llvm::zip_equal(nodes_, attr_counts_)) {
+    each.attrs =
+        mlir::DictionaryAttr::getWithSorted(context(), rest.take_front(count));
+    rest = rest.drop_front(count);
+  }
+  attrs_ = std::vector<mlir::NamedAttribute>();
+  attr_counts_.clear();
+  return std::exchange(nodes_, {});
 }
 
 absl::Status NodeReader::ReadFields(std::string_view bytes, int depth,
@@ -54,6 +73,7 @@ absl::Status NodeReader::ReadFields(std::string_view bytes, int depth,
       return CheckText(field.payload);
     } else if (field.number == Node::kInputFieldNumber) {
       inputs.push_back(field.payload);
+      ++node.input_count;
     } else if (field.number == Node::kNameFieldNumber) {
       node.name = field.payload;
     } else if (field.number == Node::kOpFieldNumber) {
@@ -65,7 +85,7 @@ absl::Status NodeReader::ReadFields(std::string_view bytes, int depth,
   if (!reader.ok()) return Malformed(Node::default_instance());
 
   mlir::Builder builder(context());
-  entries_.push_back({name_attr_, {builder.getStringAttr(node.name)}});
+  entries_.push_back({name_attr_, {name_attr_}});  // `TakeNodes` has the name.
   if (!device.empty())
     entries_.push_back({device_attr_, {builder.getStringAttr(device)}});
   AddRequiredDefault(node.op);
@@ -73,7 +93,7 @@ absl::Status NodeReader::ReadFields(std::string_view bytes, int depth,
   if (!rare_fields.empty()) {
     ASSIGN_OR_RETURN(hints, LiftRareFields(rare_fields, depth));
   }
-  BuildAttrs(std::move(hints), node);
+  SortAttrs(std::move(hints), node);
   return absl::OkStatus();
 }
 
@@ -140,7 +160,7 @@ void NodeReader::AddRequiredDefault(std::string_view op) {
         SparseDictionary(context()).SetFlag(hint::kAbsent, true).Build()}});
 }
 
-void NodeReader::BuildAttrs(SparseDictionary hints, LiftedNode& node) {
+void NodeReader::SortAttrs(SparseDictionary hints, LiftedNode& node) {
   llvm::SmallVector<mlir::NamedAttribute, 16> attrs;
   llvm::SmallPtrSet<mlir::Attribute, 16> seen;
   SparseDictionary attr_hints(context());
@@ -153,7 +173,8 @@ void NodeReader::BuildAttrs(SparseDictionary hints, LiftedNode& node) {
   }
   std::ranges::reverse(attrs);  // Writers tend to sort them already.
   std::ranges::sort(attrs, std::less<>());
-  node.attrs = mlir::DictionaryAttr::getWithSorted(context(), attrs);
+  llvm::append_range(attrs_, attrs);
+  attr_counts_.push_back(attrs.size());
   node.hints =
       hints.Set(hint::kAttrs, attr_hints.BuildUnlessEmpty()).BuildUnlessEmpty();
 }

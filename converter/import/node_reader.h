@@ -19,6 +19,7 @@ namespace graphlift {
 struct LiftedNode {
   std::string_view name;
   std::string_view op;
+  size_t input_count = 0;
   mlir::DictionaryAttr attrs;
   mlir::DictionaryAttr hints;  // Null if it needs none.
   bool has_placeholder = false;
@@ -32,9 +33,12 @@ class NodeReader {
   mlir::MLIRContext* context() const { return values_.context(); }
   ValueLifter& values() { return values_; }
 
-  // Reads a node that stands at `depth` in its file, and appends its inputs.
-  absl::StatusOr<LiftedNode> Read(std::string_view bytes, int depth,
-                                  std::vector<std::string_view>& inputs);
+  // Reads a node that stands at `depth` in its file, appends its inputs, and
+  // gives its name.
+  absl::StatusOr<std::string_view> Read(std::string_view bytes, int depth,
+                                        std::vector<std::string_view>& inputs);
+  // Completes the nodes that were read since the last call.
+  std::vector<LiftedNode> TakeNodes();
 
  private:
   struct Entry {
@@ -50,7 +54,7 @@ class NodeReader {
   absl::StatusOr<SparseDictionary> LiftRareFields(std::string_view bytes,
                                                   int depth);
   void AddRequiredDefault(std::string_view op);
-  void BuildAttrs(SparseDictionary hints, LiftedNode& node);
+  void SortAttrs(SparseDictionary hints, LiftedNode& node);
 
   absl::Cord source_;
   ValueLifter values_;
@@ -58,6 +62,11 @@ class NodeReader {
   mlir::StringAttr device_attr_;
   absl::flat_hash_map<std::string_view, Entry> lifted_entries_;
   std::vector<Entry> entries_;  // Those of the node that is being read.
+
+  std::vector<LiftedNode> nodes_;
+  // The attributes of all those, where each node's start at its place.
+  std::vector<mlir::NamedAttribute> attrs_;
+  std::vector<size_t> attr_counts_;
 };
 
 }  // namespace graphlift

@@ -1,6 +1,7 @@
 #include "converter/import/op_lookup.h"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -70,6 +71,16 @@ OpLookup::Op OpLookup::Find(std::string_view op) {
   }
   found_.emplace(op, found);
   return found;
+}
+
+const ArgLayout* OpLookup::LayoutOf(const OpInfo& op,
+                                    mlir::DictionaryAttr attrs) {
+  std::optional<ArgLayout> layout = ArgLayout::OfOutputs(op, attrs);
+  if (!layout) return nullptr;
+  std::forward_list<ArgLayout>& known = layouts_[&op];
+  if (known.empty() || known.front() != *layout)
+    known.push_front(*std::move(layout));
+  return &known.front();
 }
 
 mlir::DictionaryAttr OpLookup::LiftCarriedOps() const {

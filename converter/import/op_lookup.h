@@ -4,6 +4,7 @@
 #define GRAPHLIFT_CONVERTER_IMPORT_OP_LOOKUP_H_
 
 #include <cstdint>
+#include <forward_list>
 #include <set>
 #include <string_view>
 
@@ -11,6 +12,7 @@
 #include "graphlift/proto/graph.pb.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/OperationSupport.h"
+#include "mlir_bridge/graph/arg_layout.h"
 #include "proto/ops/op_table.h"
 
 namespace graphlift {
@@ -29,6 +31,10 @@ class OpLookup {
   // `op` must outlive the lookup.
   Op Find(std::string_view op);
 
+  // The outputs of a node, or null if they cannot be counted. Nodes share
+  // these, since a layout is larger than all else that is kept of one.
+  const ArgLayout* LayoutOf(const OpInfo& op, mlir::DictionaryAttr attrs);
+
   // The OpList that export needs beside the built-in table. Null if it is
   // empty.
   mlir::DictionaryAttr LiftCarriedOps() const;
@@ -37,6 +43,7 @@ class OpLookup {
   mlir::MLIRContext* context_;
   OpTable table_;
   absl::flat_hash_map<std::string_view, Op> found_;
+  absl::flat_hash_map<const OpInfo*, std::forward_list<ArgLayout>> layouts_;
   std::set<std::string_view> carried_;
 };
 

@@ -57,6 +57,18 @@ mlir::DictionaryAttr AttrsWithProperties(mlir::Operation* op) {
   return all.getDictionary(op->getContext());
 }
 
+mlir::Operation* CreateOp(mlir::Location location, mlir::OperationName name,
+                          mlir::TypeRange results, mlir::ValueRange operands,
+                          mlir::DictionaryAttr attrs) {
+  mlir::Operation* op = mlir::Operation::create(
+      location, name, results, operands,
+      name.isRegistered() ? attrs
+                          : mlir::DictionaryAttr::get(name.getContext()),
+      /*properties=*/nullptr, /*successors=*/{}, /*numRegions=*/0);
+  if (!name.isRegistered()) op->setDiscardableAttrs(attrs);
+  return op;
+}
+
 mlir::OperandRange DataOperands(mlir::Operation* node) {
   return node->getOperands().take_front(CountDataOperands(node));
 }

@@ -33,6 +33,12 @@ llvm::StringRef NodeDevice(mlir::Operation* node);
 // registers ops that we do not, and prints some of their attributes there.
 mlir::DictionaryAttr AttrsWithProperties(mlir::Operation* op);
 
+// As `Operation::create`, which would take long to search the attributes of a
+// node for the properties that it has not.
+mlir::Operation* CreateOp(mlir::Location location, mlir::OperationName name,
+                          mlir::TypeRange results, mlir::ValueRange operands,
+                          mlir::DictionaryAttr attrs);
+
 // These two serve `tfg.return` as well.
 mlir::OperandRange DataOperands(mlir::Operation* node);
 mlir::OperandRange ControlOperands(mlir::Operation* node);

@@ -28,7 +28,7 @@ bool HasControlBeforeData(mlir::Operation* op) {
 }
 
 mlir::LogicalResult VerifyNodeFields(mlir::Operation* node) {
-  for (const mlir::NamedAttribute attr : node->getAttrs()) {
+  for (const mlir::NamedAttribute attr : node->getRawDictionaryAttrs()) {
     if (!IsNodeField(attr.getName())) continue;
     const bool is_full_type = attr.getName() == kFullTypeAttr;
     if (is_full_type ? !llvm::isa<tf_type::FullTypeAttr>(attr.getValue())

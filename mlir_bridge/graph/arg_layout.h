@@ -25,6 +25,8 @@ class ArgLayout {
     int64_t first;  // The position of its first tensor.
     int64_t count;
     mlir::Attribute types;  // The value of its `type_attr` or `type_list_attr`.
+
+    bool operator==(const Arg&) const = default;
   };
 
   // These give nothing if an attribute that counts tensors is missing or no
@@ -33,6 +35,8 @@ class ArgLayout {
                                            mlir::DictionaryAttr attrs);
   static std::optional<ArgLayout> OfOutputs(const OpInfo& op,
                                             mlir::DictionaryAttr attrs);
+
+  bool operator==(const ArgLayout&) const = default;
 
   int64_t size() const { return size_; }
   llvm::ArrayRef<Arg> args() const { return args_; }

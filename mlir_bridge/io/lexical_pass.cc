@@ -73,12 +73,14 @@ std::optional<absl::Cord> DecodeTensorData(std::string_view digits) {
   if (bytes == nullptr) return std::nullopt;
   if (size >= kHugePage)
     madvise(bytes.get(), llvm::alignDown(size, kHugePage), MADV_HUGEPAGE);
+  // A shorter run is done before a worker has got going.
+  constexpr size_t kRun = 16 << 20;
   std::atomic<bool> is_hex = true;
   MakeInOrder(
-      llvm::divideCeil(size, kHugePage),
-      [&](size_t page) {
-        if (!DecodeHex(digits.substr(2 * page * kHugePage, 2 * kHugePage),
-                       bytes.get() + page * kHugePage))
+      llvm::divideCeil(size, kRun),
+      [&](size_t run) {
+        if (!DecodeHex(digits.substr(2 * run * kRun, 2 * kRun),
+                       bytes.get() + run * kRun))
           is_hex = false;
       },
       [](size_t) { return absl::OkStatus(); })

@@ -37,6 +37,19 @@ class BodyBuilder {
         device_attr_(builder_.getStringAttr(tfg::kDeviceAttr)),
         stand_in_(context()) {}
 
+  // Each step fills one of MLIR's tables, and has a loop of its own so that the
+  // table stays in the cache.
+  bool MakeOwnParts() {
+    parts_.resize(scanned_.ops.size());
+    const auto all = llvm::zip(scanned_.ops, parts_);
+    for (const auto [op, parts] : all) parts.location = LocationOf(op);
+    for (const auto [op, parts] : all) parts.name = StringOf(op.name);
+    for (const auto [op, parts] : all) parts.attrs = AttrsOf(op, parts.name);
+    return llvm::all_of(parts_, [](const OwnParts& parts) {
+      return parts.location && parts.attrs;
+    });
+  }
+
   bool Build(const ScannedBody& body, mlir::Operation* owner) {
     mlir::Block& block = owner->getRegion(0).front();
     if (!block.empty() ||
@@ -53,10 +66,11 @@ class BodyBuilder {
       definitions_[token_names.emplace_back(absl::StrCat(name, ".ctl"))] = {
           block.getArgument(2 * index + 1), 1};
     }
-    for (const ScannedOp& op : body.ops.Of(scanned_.ops)) {
+    for (const auto [op, parts] :
+         llvm::zip(body.ops.Of(scanned_.ops), body.ops.Of(parts_))) {
       for (const ScannedValue& result : op.results.Of(scanned_.values))
         definitions_.prefetch(result.name);
-      if (!BuildOp(op, block)) return false;
+      if (!BuildOp(op, parts, block)) return false;
     }
     return llvm::all_of(forward_uses_, [&](const ForwardUse& use) {
       const mlir::Value value = Find(*use.value);
@@ -67,6 +81,13 @@ class BodyBuilder {
   }
 
  private:
+  // What an op shares with no other, as a rule.
+  struct OwnParts {
+    mlir::LocationAttr location;
+    mlir::StringAttr name;
+    mlir::DictionaryAttr attrs;
+  };
+
   // The values that one name stands for.
   struct Definition {
     mlir::Value first;
@@ -111,11 +132,16 @@ class BodyBuilder {
                         });
   }
 
-  bool AddStringAttr(mlir::StringAttr name, std::string_view literal) {
-    if (literal.empty()) return true;
-    const std::optional<std::string> value = ParseStringLiteral(literal);
-    if (value) attrs_.emplace_back(name, builder_.getStringAttr(*value));
-    return value.has_value();
+  // Null if it is no string literal.
+  mlir::StringAttr StringOf(std::string_view literal) {
+    const std::optional<std::string> value =
+        literal.empty() ? std::nullopt : ParseStringLiteral(literal);
+    return value ? builder_.getStringAttr(*value) : nullptr;
+  }
+
+  bool AddAttr(mlir::StringAttr name, mlir::Attribute value) {
+    if (value) attrs_.emplace_back(name, value);
+    return static_cast<bool>(value);
   }
 
   bool AddWrittenAttrs(Slice entries) {
@@ -177,38 +203,50 @@ class BodyBuilder {
     return type ? llvm::dyn_cast<mlir::FunctionType>(type.getValue()) : nullptr;
   }
 
-  bool DescribeNode(const ScannedOp& op) {
-    const mlir::FunctionType signature = SignatureOf(op);
-    if (!signature) return false;
-    llvm::append_range(result_types_, signature.getResults());
-    result_types_.push_back(control_type_);
-    return AddOperands(op, signature.getInputs()) &&
-           AddStringAttr(device_attr_, op.device) &&
-           AddStringAttr(name_attr_, op.name);
+  bool AddNodeAttrs(const ScannedOp& op, mlir::StringAttr name) {
+    return AddWrittenAttrs(op.attrs) &&
+           (op.device.empty() || AddAttr(device_attr_, StringOf(op.device))) &&
+           (op.name.empty() || AddAttr(name_attr_, name));
   }
 
-  bool DescribeReturn(const ScannedOp& op) {
+  bool AddReturnAttrs(const ScannedOp& op) {
     llvm::SmallVector<mlir::Attribute> control_attrs;
     for (const PieceId piece : op.control_attrs.Of(scanned_.piece_ids))
       control_attrs.push_back(pieces_[piece]);
     attrs_.push_back(builder_.getNamedAttr(
         "control_ret_attrs", builder_.getArrayAttr(control_attrs)));
-    const mlir::FunctionType signature = SignatureOf(op);
-    return signature && signature.getNumResults() == 0 && op.name.empty() &&
-           op.device.empty() && op.attrs.size == 0 &&
-           llvm::all_of(control_attrs, llvm::IsaPred<mlir::DictionaryAttr>) &&
-           AddOperands(op, signature.getInputs());
+    return op.name.empty() && op.device.empty() && op.attrs.size == 0 &&
+           llvm::all_of(control_attrs, llvm::IsaPred<mlir::DictionaryAttr>);
   }
 
-  bool DescribeGetResult(const ScannedOp& op) {
-    result_types_.push_back(opaque_type_);
+  bool AddGetResultAttrs(const ScannedOp& op, mlir::StringAttr name) {
     attrs_.push_back(builder_.getNamedAttr(
         "number",
         builder_.getI32IntegerAttr(static_cast<int32_t>(op.output_number))));
-    return !op.signature && op.attrs.size == 0 &&
-           std::in_range<int32_t>(op.output_number) &&
-           AddOperands(op, opaque_type_) &&
-           AddStringAttr(builder_.getStringAttr("name"), op.name);
+    return op.attrs.size == 0 && std::in_range<int32_t>(op.output_number) &&
+           AddAttr(builder_.getStringAttr("name"), name);
+  }
+
+  // Null if one is amiss.
+  mlir::DictionaryAttr AttrsOf(const ScannedOp& op, mlir::StringAttr name) {
+    const bool has_all = op.op == "return"       ? AddReturnAttrs(op)
+                         : op.op == "get_result" ? AddGetResultAttrs(op, name)
+                                                 : AddNodeAttrs(op, name);
+    const mlir::DictionaryAttr attrs = TakeAttrs();
+    return has_all ? attrs : nullptr;
+  }
+
+  bool AddOperandsAndResults(const ScannedOp& op) {
+    if (op.op == "get_result") {
+      result_types_.push_back(opaque_type_);
+      return !op.signature && AddOperands(op, opaque_type_);
+    }
+    const mlir::FunctionType signature = SignatureOf(op);
+    if (!signature || !AddOperands(op, signature.getInputs())) return false;
+    if (op.op == "return") return signature.getNumResults() == 0;
+    llvm::append_range(result_types_, signature.getResults());
+    result_types_.push_back(control_type_);
+    return true;
   }
 
   std::optional<mlir::OperationName> NameOf(std::string_view op) {
@@ -224,12 +262,13 @@ class BodyBuilder {
     return known->second;
   }
 
-  std::optional<mlir::Location> LocationOf(const ScannedOp& op) {
+  // Null if what is written is no location.
+  mlir::LocationAttr LocationOf(const ScannedOp& op) {
     const auto place = mlir::FileLineColLoc::get(file_, op.line, op.column);
     if (!op.location) return place;
     const auto written =
         llvm::dyn_cast<mlir::LocationAttr>(pieces_[*op.location]);
-    if (!written) return std::nullopt;
+    if (!written) return {};
     LocationParts parts = SplitLocation(written);
     parts.place = place;
     return JoinLocation(parts, context());
@@ -251,24 +290,14 @@ class BodyBuilder {
     return next == built->getNumResults();
   }
 
-  bool BuildOp(const ScannedOp& op, mlir::Block& block) {
+  bool BuildOp(const ScannedOp& op, const OwnParts& parts, mlir::Block& block) {
     operands_.clear();
     result_types_.clear();
     const size_t first_forward_use = forward_uses_.size();
     const std::optional<mlir::OperationName> name = NameOf(op.op);
-    const std::optional<mlir::Location> location = LocationOf(op);
-    const bool is_described =
-        op.op == "return"       ? DescribeReturn(op)
-        : op.op == "get_result" ? DescribeGetResult(op)
-                                : AddWrittenAttrs(op.attrs) && DescribeNode(op);
-    const mlir::DictionaryAttr attrs = TakeAttrs();
-    if (!name || !location || !is_described || !attrs) return false;
-    mlir::Operation* built = mlir::Operation::create(
-        *location, *name, result_types_, operands_,
-        name->isRegistered() ? attrs : builder_.getDictionaryAttr({}),
-        /*properties=*/nullptr, /*successors=*/{}, /*numRegions=*/0);
-    // `create` would search them for properties, which a node has not.
-    if (!name->isRegistered()) built->setDiscardableAttrs(attrs);
+    if (!name || !AddOperandsAndResults(op)) return false;
+    mlir::Operation* built = tfg::CreateOp(parts.location, *name, result_types_,
+                                           operands_, parts.attrs);
     block.push_back(built);
     for (ForwardUse& use : llvm::drop_begin(forward_uses_, first_forward_use))
       use.user = built;
@@ -286,6 +315,7 @@ class BodyBuilder {
   StandIn stand_in_;
   absl::flat_hash_map<std::string_view, std::optional<mlir::OperationName>>
       op_names_;
+  std::vector<OwnParts> parts_;  // For each op that was scanned.
 
   // Of the body that is being built.
   absl::flat_hash_map<std::string_view, Definition> definitions_;
@@ -318,6 +348,7 @@ mlir::OwningOpRef<mlir::ModuleOp> ParseLines(std::string_view text,
   });
   if (owners.size() != scanned->bodies.size()) return nullptr;
   BodyBuilder builder(*scanned, *pieces, mlir::StringAttr::get(context, name));
+  if (!builder.MakeOwnParts()) return nullptr;
   for (const auto [body, owner] : llvm::zip(scanned->bodies, owners)) {
     const mlir::FileLineColRange place = SplitLocation(owner->getLoc()).place;
     if (!place || place.getStartLine() != body.line ||

@@ -126,7 +126,7 @@ void NoteNodeLosses(mlir::Operation* node, Losses& losses) {
   if (name.contains('@') || name.ends_with(":"))
     losses.Note("the names of nodes that a location cannot spell", name);
   NoteRareFields(hints, name, losses);
-  NoteMisread(node->getAttrDictionary(), losses);
+  NoteMisread(node->getRawDictionaryAttrs(), losses);
 }
 
 }  // namespace graphlift::executor
