@@ -51,7 +51,7 @@ std::vector<LiftedNode> NodeReader::TakeNodes() {
         mlir::DictionaryAttr::getWithSorted(context(), rest.take_front(count));
     rest = rest.drop_front(count);
   }
-  attrs_ = std::vector<mlir::NamedAttribute>();
+  attrs_ = std::vector<mlir::NamedAttribute>();  // The ops reuse its memory.
   attr_counts_.clear();
   return std::exchange(nodes_, {});
 }
@@ -85,7 +85,8 @@ absl::Status NodeReader::ReadFields(std::string_view bytes, int depth,
   if (!reader.ok()) return Malformed(Node::default_instance());
 
   mlir::Builder builder(context());
-  entries_.push_back({name_attr_, {name_attr_}});  // `TakeNodes` has the name.
+  // Any string holds the place of the name, until `TakeNodes` makes that.
+  entries_.push_back({name_attr_, {name_attr_}});
   if (!device.empty())
     entries_.push_back({device_attr_, {builder.getStringAttr(device)}});
   AddRequiredDefault(node.op);

@@ -63,8 +63,8 @@ class NodeReader {
   absl::flat_hash_map<std::string_view, Entry> lifted_entries_;
   std::vector<Entry> entries_;  // Those of the node that is being read.
 
+  // The nodes that are not yet taken, and their attributes, node after node.
   std::vector<LiftedNode> nodes_;
-  // The attributes of all those, where each node's start at its place.
   std::vector<mlir::NamedAttribute> attrs_;
   std::vector<size_t> attr_counts_;
 };

@@ -18,7 +18,6 @@ namespace {
 
 using ::llvm::json::Value;
 
-// Paths and `_class` entries need not be UTF-8, but JSON must be.
 template <typename Texts>
 Value TextList(const Texts& texts) {
   llvm::json::Array list;

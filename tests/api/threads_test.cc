@@ -117,6 +117,28 @@ TEST_P(Threads, IrIsTheSameAndComesBackExactly) {
   EXPECT_TRUE(text == Print(model));
 }
 
+TEST_P(Threads, ALongTensorIsDecodedWholeOrRefused) {
+  // Two whole runs of digits, and a short one.
+  std::string content((32 << 20) + 1001, '\0');
+  for (size_t i = 0; i < content.size(); ++i)
+    content[i] = static_cast<char>(i % 251);
+  proto::GraphDef graph;
+  proto::NodeDef& node = *graph.add_node();
+  node.set_name("w");
+  node.set_op("Const");
+  proto::TensorProto& tensor =
+      *(*node.mutable_attr())["value"].mutable_tensor();
+  tensor.set_dtype(proto::DT_UINT8);
+  tensor.mutable_tensor_shape()->add_dim()->set_size(std::ssize(content));
+  tensor.set_tensor_content(content);
+  const Model model = *Model::FromMessage(graph);
+
+  std::string text = Print(model);
+  EXPECT_TRUE(Load(text)->bytes() == model.bytes());
+  text[text.rfind("\">") - 1] = 'x';
+  EXPECT_THAT(Load(text).status().message(), HasSubstr("hex digits"));
+}
+
 TEST_P(Threads, WarningsComeInOrderUpToTheFirstError) {
   const std::string text = absl::StrReplaceAll(
       Print(*Load(text_)),

@@ -170,21 +170,18 @@ class GraphBuilder {
 
   // TensorFlow's form: the op's type, and then "node" or "node@function".
   mlir::Location LocationOf(mlir::Operation* node) {
-    mlir::LocationAttr& op = op_locations_[node->getName()];
-    if (!op) {
-      op = mlir::NameLoc::get(
-          builder_.getStringAttr(tfg::TensorFlowOpName(node->getName()) + ":"));
-    }
+    mlir::StringAttr& op = op_labels_[node->getName()];
+    if (!op)
+      op = builder_.getStringAttr(tfg::TensorFlowOpName(node->getName()) + ":");
     auto name = node->getAttrOfType<mlir::StringAttr>(tfg::kNameAttr);
     if (!name || source_.name != kMain) {
       name = builder_.getStringAttr(
           source_.name == kMain ? ""
                                 : tfg::NodeName(node) + "@" + source_.name);
     }
-    llvm::SmallVector<mlir::Location, 3> parts = {op, mlir::NameLoc::get(name)};
-    if (const mlir::LocationAttr place = SplitLocation(node->getLoc()).place)
-      parts.push_back(place);
-    return builder_.getFusedLoc(parts);
+    return JoinLocation(
+        {.names = {op, name}, .place = SplitLocation(node->getLoc()).place},
+        builder_.getContext());
   }
 
   absl::Status CheckTypesAreKnown(mlir::Operation* node) const {
@@ -300,7 +297,7 @@ class GraphBuilder {
       readers_;
   mlir::OpBuilder builder_;
   mlir::Type control_;
-  llvm::DenseMap<mlir::OperationName, mlir::LocationAttr> op_locations_;
+  llvm::DenseMap<mlir::OperationName, mlir::StringAttr> op_labels_;
   // For each node, the op that has its results.
   llvm::DenseMap<mlir::Operation*, mlir::Operation*> ops_;
 };
