@@ -11,7 +11,7 @@ void KeepFreedMemory() {
 #ifdef __GLIBC__
   // Each large allocation would stop to merge the small blocks set aside.
   mallopt(M_MXFAST, 0);
-  // Where addresses are rationed, none are reserved, nor a heap for a worker.
+  // Where addresses are rationed, none are kept, nor a heap for each worker.
   if (rlimit limit;
       getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     mallopt(M_ARENA_MAX, 1);

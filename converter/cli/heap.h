@@ -6,7 +6,7 @@
 namespace graphlift::cli {
 
 // The first touch of a page costs more than most of what is done with it, so
-// this has the heap reuse what is freed, and give nothing back.
+// this has the heap keep what is freed for reuse, unless memory is limited.
 void KeepFreedMemory();
 
 }  // namespace graphlift::cli

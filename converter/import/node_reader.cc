@@ -40,6 +40,7 @@ absl::StatusOr<std::string_view> NodeReader::Read(
 // Names and dictionaries each fill one of MLIR's tables, and have loops of
 // their own so that the table stays in the cache.
 std::vector<LiftedNode> NodeReader::TakeNodes() {
+  // Each node has that attribute once, since a key like it is escaped.
   auto node = nodes_.begin();
   for (mlir::NamedAttribute& attr : attrs_) {
     if (attr.getName() == name_attr_)
@@ -94,7 +95,7 @@ absl::Status NodeReader::ReadFields(std::string_view bytes, int depth,
   if (!rare_fields.empty()) {
     ASSIGN_OR_RETURN(hints, LiftRareFields(rare_fields, depth));
   }
-  SortAttrs(std::move(hints), node);
+  KeepAttrs(std::move(hints), node);
   return absl::OkStatus();
 }
 
@@ -161,7 +162,7 @@ void NodeReader::AddRequiredDefault(std::string_view op) {
         SparseDictionary(context()).SetFlag(hint::kAbsent, true).Build()}});
 }
 
-void NodeReader::SortAttrs(SparseDictionary hints, LiftedNode& node) {
+void NodeReader::KeepAttrs(SparseDictionary hints, LiftedNode& node) {
   llvm::SmallVector<mlir::NamedAttribute, 16> attrs;
   llvm::SmallPtrSet<mlir::Attribute, 16> seen;
   SparseDictionary attr_hints(context());

@@ -34,7 +34,7 @@ class NodeReader {
   ValueLifter& values() { return values_; }
 
   // Reads a node that stands at `depth` in its file, appends its inputs, and
-  // gives its name.
+  // gives its name. After a failure the reader is of no further use.
   absl::StatusOr<std::string_view> Read(std::string_view bytes, int depth,
                                         std::vector<std::string_view>& inputs);
   // Completes the nodes that were read since the last call.
@@ -54,7 +54,8 @@ class NodeReader {
   absl::StatusOr<SparseDictionary> LiftRareFields(std::string_view bytes,
                                                   int depth);
   void AddRequiredDefault(std::string_view op);
-  void SortAttrs(SparseDictionary hints, LiftedNode& node);
+  // Appends the node's attributes to `attrs_`, in order, and sets its hints.
+  void KeepAttrs(SparseDictionary hints, LiftedNode& node);
 
   absl::Cord source_;
   ValueLifter values_;

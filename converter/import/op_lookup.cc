@@ -77,7 +77,10 @@ const ArgLayout* OpLookup::LayoutOf(const OpInfo& op,
                                     mlir::DictionaryAttr attrs) {
   std::optional<ArgLayout> layout = ArgLayout::OfOutputs(op, attrs);
   if (!layout) return nullptr;
-  std::forward_list<ArgLayout>& known = layouts_[&op];
+  const mlir::Attribute type =
+      layout->args().empty() ? nullptr : layout->args().front().types;
+  std::forward_list<ArgLayout>& known =
+      layouts_[{&op, type.getAsOpaquePointer()}];
   if (known.empty() || known.front() != *layout)
     known.push_front(*std::move(layout));
   return &known.front();

@@ -7,6 +7,7 @@
 #include <forward_list>
 #include <set>
 #include <string_view>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "graphlift/proto/graph.pb.h"
@@ -31,8 +32,9 @@ class OpLookup {
   // `op` must outlive the lookup.
   Op Find(std::string_view op);
 
-  // The outputs of a node, or null if they cannot be counted. Nodes share
-  // these, since a layout is larger than all else that is kept of one.
+  // The outputs of a node, or null if they cannot be counted. A layout is
+  // larger than all else that is kept of a node, so the lookup owns it, and
+  // gives the same again while the nodes of an op and a type agree.
   const ArgLayout* LayoutOf(const OpInfo& op, mlir::DictionaryAttr attrs);
 
   // The OpList that export needs beside the built-in table. Null if it is
@@ -43,7 +45,10 @@ class OpLookup {
   mlir::MLIRContext* context_;
   OpTable table_;
   absl::flat_hash_map<std::string_view, Op> found_;
-  absl::flat_hash_map<const OpInfo*, std::forward_list<ArgLayout>> layouts_;
+  // By the op and the type of its first output, with the latest in front.
+  absl::flat_hash_map<std::pair<const OpInfo*, const void*>,
+                      std::forward_list<ArgLayout>>
+      layouts_;
   std::set<std::string_view> carried_;
 };
 

@@ -33,8 +33,8 @@ llvm::StringRef NodeDevice(mlir::Operation* node);
 // registers ops that we do not, and prints some of their attributes there.
 mlir::DictionaryAttr AttrsWithProperties(mlir::Operation* op);
 
-// As `Operation::create`, which would take long to search the attributes of a
-// node for the properties that it has not.
+// `Operation::create` for readers, which make many ops from finished parts. For
+// a node, it skips the slow search for properties among the attributes.
 mlir::Operation* CreateOp(mlir::Location location, mlir::OperationName name,
                           mlir::TypeRange results, mlir::ValueRange operands,
                           mlir::DictionaryAttr attrs);

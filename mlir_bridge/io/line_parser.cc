@@ -37,9 +37,9 @@ class BodyBuilder {
         device_attr_(builder_.getStringAttr(tfg::kDeviceAttr)),
         stand_in_(context()) {}
 
-  // Each step fills one of MLIR's tables, and has a loop of its own so that the
-  // table stays in the cache.
-  bool MakeOwnParts() {
+  // Comes before `Build`. Each step fills one of MLIR's tables, and has a loop
+  // of its own so that the table stays in the cache.
+  bool MakeLocationsAndAttrs() {
     parts_.resize(scanned_.ops.size());
     const auto all = llvm::zip(scanned_.ops, parts_);
     for (const auto [op, parts] : all) parts.location = LocationOf(op);
@@ -348,7 +348,7 @@ mlir::OwningOpRef<mlir::ModuleOp> ParseLines(std::string_view text,
   });
   if (owners.size() != scanned->bodies.size()) return nullptr;
   BodyBuilder builder(*scanned, *pieces, mlir::StringAttr::get(context, name));
-  if (!builder.MakeOwnParts()) return nullptr;
+  if (!builder.MakeLocationsAndAttrs()) return nullptr;
   for (const auto [body, owner] : llvm::zip(scanned->bodies, owners)) {
     const mlir::FileLineColRange place = SplitLocation(owner->getLoc()).place;
     if (!place || place.getStartLine() != body.line ||
