@@ -21,14 +21,29 @@ namespace {
 void RestoreRealPlaces(const mlir::AsmParserState& state,
                        const llvm::SourceMgr& source, mlir::StringAttr file) {
   const auto& buffer = source.getBufferInfo(source.getMainFileID());
+  // An op comes after those inside it.
+  struct {
+    mlir::Operation* op = nullptr;
+    mlir::LocationAttr written;
+    unsigned line = 0;
+  } last;
   for (const mlir::AsmParserState::OperationDefinition& definition :
        state.getOpDefs()) {
+    mlir::Operation* op = definition.op;
     const char* name = definition.loc.Start.getPointer();
     const unsigned line = buffer.getLineNumber(name);
-    LocationParts parts = SplitLocation(definition.op->getLoc());
-    parts.place = mlir::FileLineColLoc::get(
-        file, line, name - buffer.getPointerForLineNumber(line) + 1);
-    definition.op->setLoc(JoinLocation(parts, file.getContext()));
+    const mlir::LocationAttr written = op->getLoc();
+    if (line == last.line && written == last.written &&
+        op == last.op->getParentOp()) {
+      // An island keeps sharing the location of the op that it wraps.
+      op->setLoc(last.op->getLoc());
+    } else {
+      LocationParts parts = SplitLocation(written);
+      parts.place = mlir::FileLineColLoc::get(
+          file, line, name - buffer.getPointerForLineNumber(line) + 1);
+      op->setLoc(JoinLocation(parts, file.getContext()));
+    }
+    last = {op, written, line};
   }
 }
 

@@ -1,4 +1,4 @@
-// The quick reader on headers that our printer does not write. The property
+// The quick reader on lines that our printer does not write. The property
 // tests cover those that it does.
 
 #include "mlir_bridge/io/line_parser.h"
@@ -14,9 +14,9 @@
 namespace graphlift {
 namespace {
 
-class FunctionHeader : public testing::Test {
+class Lines : public testing::Test {
  protected:
-  FunctionHeader() {
+  Lines() {
     mlir::DialectRegistry dialects;
     RegisterDialects(dialects);
     context_.appendDialectRegistry(dialects);
@@ -38,7 +38,7 @@ class FunctionHeader : public testing::Test {
   mlir::MLIRContext context_{mlir::MLIRContext::Threading::DISABLED};
 };
 
-TEST_F(FunctionHeader, IsReadAsMlirReadsIt) {
+TEST_F(Lines, AHeaderIsReadAsMlirReadsIt) {
   for (const std::string_view header : {
            "@F()",
            R"(private generic @"a(%b: {"(%x: f32, %y: f32 {a = "), {"}))",
@@ -57,7 +57,7 @@ TEST_F(FunctionHeader, IsReadAsMlirReadsIt) {
   }
 }
 
-TEST_F(FunctionHeader, ThatIsWrongIsLeftToMlir) {
+TEST_F(Lines, AWrongHeaderIsLeftToMlir) {
   for (const std::string_view header : {
            "@F(%x: f32 {a, a})",
            "@F(%x: f32 {a} {b})",
@@ -71,6 +71,32 @@ TEST_F(FunctionHeader, ThatIsWrongIsLeftToMlir) {
     SCOPED_TRACE(header);
     EXPECT_FALSE(ParseWithMlir(Function(header), "m", &context_).ok());
     EXPECT_FALSE(ParseLines(Function(header), "m", &context_));
+  }
+}
+
+TEST_F(Lines, AWrongOpIsLeftToMlir) {
+  const auto function = [](std::string_view line) {
+    return absl::StrCat("tfg.func generic @F(%x: !tf_type.tensor) {\n", line,
+                        "\n  return\n}\n");
+  };
+  EXPECT_TRUE(ParseLines(function(R"(%c = NoOp device("d") name("n") {a})"),
+                         "m", &context_));
+  EXPECT_TRUE(
+      ParseLines(function(R"(%r = get_result(%x) "y" : 0)"), "m", &context_));
+  for (const std::string_view line : {
+           R"(%c = NoOp name("\q"))",
+           R"(%c = NoOp device("\q"))",
+           R"(%c = NoOp {a, a})",
+           R"(%c = NoOp name("n") 7)",
+           R"(%c = NoOp : () -> (f32))",
+           R"(%r = get_result(%x) "\q" : 0)",
+           R"(%r = get_result(%x) "y" : 0 : f32)",
+           R"(return name("n"))",
+           R"(return [%x.ctl 7])",
+       }) {
+    SCOPED_TRACE(line);
+    EXPECT_FALSE(ParseWithMlir(function(line), "m", &context_).ok());
+    EXPECT_FALSE(ParseLines(function(line), "m", &context_));
   }
 }
 
