@@ -208,6 +208,13 @@ TEST(ExecutorImport, RenamesAFunctionThatIsNamedLikeAnOp) {
                           "y = Abs(call)"));
 }
 
+TEST(ExecutorImport, NamesAFunctionThatHasNoName) {
+  const Outcome outcome = ImportText(Input("x") + Node("call", "", {"x"}, "") +
+                                     "library {" + Negate("") + "}");
+  EXPECT_THAT(Outline(Exported(outcome.text).node()),
+              ElementsAre("x = Placeholder()", "call = _0(x)"));
+}
+
 TEST(ExecutorImport, InstantiatesGenericFunctions) {
   const auto call = [](std::string_view name,
                        const std::vector<std::string>& inputs,
@@ -361,6 +368,27 @@ TEST(ExecutorImport, RefusesWhatTheExecutorCannotRun) {
               HasSubstr("function 'F': one of its results has no value"));
   EXPECT_THAT(ImportText(Input("x") + Node("e", "Enter", {"x"})).error,
               HasSubstr("frame_name"));
+}
+
+TEST(ExecutorImport, NamesTheNodeOfMalformedControlFlow) {
+  for (const std::string& node : {
+           Node("s", "Switch", {"x"}),
+           Node("s", "Enter", {"x"}),
+           Node("s", "Exit", {"x", "x"}),
+           Node("s", "NextIteration", {"x", "x"}),
+           Node("s", "ControlTrigger", {"x"}),
+       }) {
+    EXPECT_THAT(ImportText(Input("x") + node).error,
+                HasSubstr("node 's': 'tf_executor."))
+        << node;
+  }
+}
+
+TEST(ExecutorImport, RefusesAnOpThatMlirCannotName) {
+  EXPECT_THAT(ImportText(Node("a", "", {})).error,
+              HasSubstr("node 'a': it has no op"));
+  EXPECT_THAT(ImportText(Node("a", "x\\000", {})).error,
+              HasSubstr("node 'a': MLIR cannot name the op"));
 }
 
 TEST(ExecutorImport, WarnsOnceOfEachKindOfLoss) {

@@ -22,7 +22,9 @@ absl::StatusOr<std::string> ToExecutorText(const Model& model) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   ASSIGN_OR_RETURN(const auto module,
                    Import(model, &context, {.dialect = Dialect::kExecutor}));
-  return SerializeIr(*module);
+  // What was imported must verify, so a failure here is no refusal.
+  absl::StatusOr<std::string> text = SerializeIr(*module);
+  return text.ok() ? text : absl::InternalError(text.status().message());
 }
 
 absl::StatusOr<Model> Trip(const Model& model) {

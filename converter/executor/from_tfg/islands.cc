@@ -19,6 +19,7 @@
 #include "mlir_bridge/graph/create_node.h"
 #include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/graph/walk.h"
+#include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/locations.h"
 #include "proto/base/status.h"
@@ -61,6 +62,13 @@ absl::StatusOr<std::vector<mlir::Operation*>> SortNodes(const Graph& graph,
   return order.nodes();
 }
 
+// For a NextIteration, `op` is its source.
+absl::Status VerifyControlFlow(mlir::Operation* op) {
+  RETURN_IF_ERROR(Verify(op));
+  auto source = llvm::dyn_cast<tf_executor::SourceOp>(op);
+  return source ? Verify(*source.getToken().user_begin()) : absl::OkStatus();
+}
+
 class GraphBuilder {
  public:
   GraphBuilder(FunctionSource source, mlir::func::FuncOp function,
@@ -77,6 +85,9 @@ class GraphBuilder {
   absl::Status Build() {
     ASSIGN_OR_RETURN(const auto order, SortNodes(graph_, source_));
     ops_.reserve(order.size());
+    // MLIR's tables of locations stay in the cache in a loop of their own.
+    locations_.reserve(order.size());
+    for (mlir::Operation* node : order) locations_[node] = MakeLocation(node);
     AddArguments();
     // The graph is made last, when its result types are final.
     mlir::Region body;
@@ -84,6 +95,13 @@ class GraphBuilder {
     for (mlir::Operation* node : order)
       RETURN_IF_ERROR(Within(AddNode(node), "node", tfg::NodeName(node)));
     AddResults(body);
+    // An island takes any inputs, so only the other ops can be malformed.
+    for (mlir::Operation* node : order) {
+      if (mlir::Operation* op = ops_[node];
+          !llvm::isa<tf_executor::IslandOp>(op))
+        RETURN_IF_ERROR(
+            Within(VerifyControlFlow(op), "node", tfg::NodeName(node)));
+    }
     if (source_.is_pruned) NoteLostInitializers();
     return absl::OkStatus();
   }
@@ -134,7 +152,7 @@ class GraphBuilder {
     if (producer == nullptr) {
       const mlir::Type type = node->getResult(0).getType();
       producer = tf_executor::SourceOp::create(
-          builder_, LocationOf(node),
+          builder_, locations_.at(node),
           // An unknown type is reported when the sink is made.
           llvm::isa<mlir::TensorType>(type)
               ? type
@@ -169,7 +187,7 @@ class GraphBuilder {
   }
 
   // TensorFlow's form: the op's type, and then "node" or "node@function".
-  mlir::Location LocationOf(mlir::Operation* node) {
+  mlir::Location MakeLocation(mlir::Operation* node) {
     mlir::StringAttr& op = op_labels_[node->getName()];
     if (!op)
       op = builder_.getStringAttr(tfg::TensorFlowOpName(node->getName()) + ":");
@@ -218,6 +236,9 @@ class GraphBuilder {
     ASSIGN_OR_RETURN(mlir::NamedAttrList attrs,
                      OpAttrsOf(node, library_, losses_));
     const llvm::StringRef op = DialectOpName(graph_, node);
+    if (op.empty()) return Invalid("it has no op");
+    if (op.contains('\0'))
+      return Invalid("MLIR cannot name the op ", Quoted(op), ", for its NUL");
     const Values inputs = InputsOf(node);
     const Values controls = ControlsOf(node);
     reads_.AddNode(node, tfg::DataResults(node).getTypes());
@@ -239,7 +260,7 @@ class GraphBuilder {
     // It tells the two apart, and no exporter makes an AttrValue of it.
     if (ReadsAgain(node))
       attrs.set(kNameAttr, builder_.getStringAttr(tfg::NodeName(node)));
-    const mlir::Location location = LocationOf(node);
+    const mlir::Location location = locations_.at(node);
     auto island = tf_executor::IslandOp::create(builder_, location, types,
                                                 control_, controls);
     const mlir::OpBuilder::InsertionGuard guard(builder_);
@@ -280,7 +301,7 @@ class GraphBuilder {
       return absl::OkStatus();
     }
     types.push_back(control_);
-    ops_[node] = builder_.create(LocationOf(node),
+    ops_[node] = builder_.create(locations_.at(node),
                                  builder_.getStringAttr("tf_executor." + op),
                                  operands, types, attrs);
     return absl::OkStatus();
@@ -298,6 +319,7 @@ class GraphBuilder {
   mlir::OpBuilder builder_;
   mlir::Type control_;
   llvm::DenseMap<mlir::OperationName, mlir::StringAttr> op_labels_;
+  llvm::DenseMap<mlir::Operation*, mlir::LocationAttr> locations_;
   // For each node, the op that has its results.
   llvm::DenseMap<mlir::Operation*, mlir::Operation*> ops_;
 };

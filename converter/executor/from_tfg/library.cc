@@ -114,9 +114,12 @@ void Library::NoteUnused(Losses& losses) const {
 
 mlir::StringAttr Library::NameInstance(mlir::StringAttr name,
                                        mlir::DictionaryAttr bindings) {
-  // TensorFlow refuses a function that is named like one of its ops.
-  if (bindings.empty() && name != kMain && !FindBuiltinOp(name.strref()))
+  // TensorFlow refuses a function that is named like one of its ops, and MLIR
+  // cannot print an empty symbol.
+  if (bindings.empty() && !name.empty() && name != kMain &&
+      !FindBuiltinOp(name.strref())) {
     return name;
+  }
   std::string unique;
   do {
     unique = absl::StrCat(name.str(), "_", renamed_++);

@@ -11,7 +11,6 @@
 #include "converter/executor/types.h"
 #include "mlir_bridge/dialect/tf_executor.h"
 #include "mlir_bridge/graph/specialize.h"
-#include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/locations.h"
 #include "mlir_bridge/values/module_layout.h"
@@ -73,12 +72,11 @@ absl::Status ModuleBuilder::AddCallees() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> ModuleBuilder::Finish(
+mlir::OwningOpRef<mlir::ModuleOp> ModuleBuilder::Finish(
     std::string_view dialect, const WarningHandler& warn) {
   (*module_)->setAttr(kFormatAttr, builder_.getI64IntegerAttr(kBaseFormat));
   if (const mlir::Attribute ops = source_->getAttr(kOpsAttr))
     (*module_)->setAttr(kOpsAttr, ops);
-  RETURN_IF_ERROR(Verify(*module_));
   Warn(dialect, warn);
   return std::move(module_);
 }

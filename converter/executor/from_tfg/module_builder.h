@@ -28,9 +28,9 @@ class ModuleBuilder {
   // Takes a part of that graph. There may be several.
   absl::StatusOr<mlir::func::FuncOp> AddEntry(FunctionSource source);
   absl::Status AddCallees();
-  // Verifies the module, and warns of what `dialect` has dropped.
-  absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> Finish(
-      std::string_view dialect, const WarningHandler& warn);
+  // Gives the module, and warns of what `dialect` has dropped.
+  mlir::OwningOpRef<mlir::ModuleOp> Finish(std::string_view dialect,
+                                           const WarningHandler& warn);
 
  private:
   absl::Status AddFunction(Library::Instance instance);

@@ -19,6 +19,7 @@
 #include "mlir_bridge/graph/initializers.h"
 #include "mlir_bridge/passes/freeze/start_up.h"
 #include "mlir_bridge/passes/prune/liveness.h"
+#include "mlir_bridge/values/diagnostics.h"
 #include "mlir_bridge/values/hints.h"
 #include "mlir_bridge/values/message_attr.h"
 #include "mlir_bridge/values/module_layout.h"
@@ -344,6 +345,7 @@ absl::StatusOr<mlir::OwningOpRef<mlir::ModuleOp>> FromTfg(
   RETURN_IF_ERROR(builder.PrepareGraph());
   RETURN_IF_ERROR(Converter(*graph, traced, builder).Run(exports, options));
   DescribeModel(graph->meta_graph(), builder);
+  RETURN_IF_ERROR(Verify(builder.module()));
   return builder.Finish("the saved-model dialect", environment.warn);
 }
 
