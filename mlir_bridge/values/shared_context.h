@@ -23,12 +23,17 @@ template <typename Item, typename Make, typename Take>
 absl::Status MapRunsIn(mlir::MLIRContext* context,
                        const std::vector<Item>& items, size_t length,
                        const Make& make, const Take& take) {
-  const bool needs_locks = WouldShare((items.size() + length - 1) / length) &&
-                           !context->isMultithreadingEnabled();
+  // For fewer runs, the locks and the workers' cold caches cost more than a
+  // second core gains.
+  constexpr size_t kFewestRuns = 8;
+  const size_t runs = (items.size() + length - 1) / length;
+  const bool is_shared = runs >= kFewestRuns && WouldShare(runs);
+  const bool needs_locks = is_shared && !context->isMultithreadingEnabled();
   if (needs_locks) context->enableMultithreading();
   // MLIR has a flag that forbids locks in the whole process.
   const int limit = ExchangeThreadLimit(1);
-  if (context->isMultithreadingEnabled()) ExchangeThreadLimit(limit);
+  if (is_shared && context->isMultithreadingEnabled())
+    ExchangeThreadLimit(limit);
   const absl::Cleanup unlock = [&] {
     ExchangeThreadLimit(limit);
     if (needs_locks) context->disableMultithreading();

@@ -30,8 +30,9 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-constexpr int kNodes = 7000;
-constexpr int kFunctions = 200;
+// Enough that workers share them.
+constexpr int kNodes = 17000;
+constexpr int kFunctions = 520;
 
 // A node on each line. Every third has a hint.
 std::string LargeGraph() {
