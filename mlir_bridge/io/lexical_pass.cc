@@ -1,7 +1,5 @@
 #include "mlir_bridge/io/lexical_pass.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -61,18 +59,10 @@ uint64_t PlainTensorBytes(llvm::StringRef text) {
 
 // Gives nothing for bad digits, which the parser then reports.
 std::optional<absl::Cord> DecodeTensorData(std::string_view digits) {
-  // Huge pages save most of the time that first touching the memory takes.
-  constexpr size_t kHugePage = 2 << 20;
   const size_t size = digits.size() / 2;
-  const size_t alignment =
-      size >= kHugePage ? kHugePage : alignof(std::max_align_t);
   std::unique_ptr<char, decltype(&std::free)> bytes(
-      static_cast<char*>(
-          std::aligned_alloc(alignment, llvm::alignTo(size, alignment))),
-      std::free);
+      static_cast<char*>(std::malloc(size)), std::free);
   if (bytes == nullptr) return std::nullopt;
-  if (size >= kHugePage)
-    madvise(bytes.get(), llvm::alignDown(size, kHugePage), MADV_HUGEPAGE);
   // A shorter run is done before a worker has got going.
   constexpr size_t kRun = 16 << 20;
   std::atomic<bool> is_hex = true;
